@@ -26,6 +26,7 @@ mod baselines;
 pub mod best_arm;
 pub mod credible;
 mod divergence;
+mod gamma;
 mod indexed;
 mod nonparametric;
 mod optimistic;
@@ -38,6 +39,7 @@ pub mod switching;
 pub mod thompson;
 mod ties;
 mod variance_aware;
+mod weights;
 
 pub use adversarial::{Estimator, Exp3, TsallisInf};
 pub use bandit::{Bandit, Recorder};

@@ -1,3 +1,5 @@
+use std::hint::select_unpredictable;
+
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
@@ -10,11 +12,47 @@ use crate::Stream;
 /// # Panics
 ///
 /// If no score is a number.
+#[inline]
 pub fn fair_argmax(scores: &[f64], rng: &mut Stream) -> usize {
-    let best = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    let (mut best, mut last, mut tied) = (f64::NEG_INFINITY, 0, 0);
+    for (arm, &score) in scores.iter().enumerate() {
+        tied = select_unpredictable(score > best, 0, tied) + usize::from(score >= best);
+        last = select_unpredictable(score >= best, arm, last);
+        best = if score > best { score } else { best };
+    }
+    if tied == 1 {
+        return last;
+    }
     let mut winners = (0..scores.len()).filter(|&arm| scores[arm] == best);
-    let turn = fair_turn(winners.clone().count(), rng);
-    winners.nth(turn).expect("an arm has a score")
+    (winners.nth(fair_turn(tied, rng))).expect("an arm has a score")
+}
+
+/// The highest of the scores offered so far, with equal chances for each of several that tie.
+#[derive(Clone, Copy)]
+pub(crate) struct Highest {
+    pub arm: usize,
+    pub score: f64,
+    tied: usize,
+}
+
+impl Highest {
+    pub const NONE: Self = Self {
+        arm: 0,
+        score: f64::NEG_INFINITY,
+        tied: 0,
+    };
+
+    #[inline]
+    pub fn offer(&mut self, arm: usize, score: f64, rng: &mut Stream) {
+        if score == self.score {
+            self.tied += 1;
+            self.arm = select_unpredictable(fair_turn(self.tied, rng) == 0, arm, self.arm);
+        }
+        let is_higher = score > self.score;
+        self.arm = select_unpredictable(is_higher, arm, self.arm);
+        self.tied = select_unpredictable(is_higher, 1, self.tied);
+        self.score = if is_higher { score } else { self.score };
+    }
 }
 
 /// Which of `tied` arms, counted in the arms' order, to play.

@@ -1,7 +1,9 @@
-use rand_distr::{Distribution, Gamma};
+use rand::RngExt;
+use rand_distr::Exp1;
 
 use super::{Block, Rewards, leap_over_floor, positive};
 use crate::Stream;
+use crate::gamma::StandardGamma;
 
 /// Gamma rewards, which include the exponential (shape 1) and the chi-square (shape k/2, scale 2).
 /// Their sum is gamma too.
@@ -9,7 +11,7 @@ use crate::Stream;
 pub struct GammaRewards {
     shape: f64,
     scale: f64,
-    single: Gamma<f64>,
+    single: StandardGamma,
 }
 
 impl GammaRewards {
@@ -19,17 +21,22 @@ impl GammaRewards {
     ///
     /// Unless both are finite and positive.
     pub fn new(shape: f64, scale: f64) -> Self {
-        let single = Gamma::new(positive(shape), positive(scale)).expect("both are positive");
         Self {
             shape,
-            scale,
-            single,
+            scale: positive(scale),
+            single: StandardGamma::new(positive(shape)),
         }
     }
 
     /// A small shape can underflow to zero, which is outside the law's support.
+    #[inline]
     fn draw(&self, rng: &mut Stream) -> f64 {
-        self.single.sample(rng).max(f64::MIN_POSITIVE)
+        let standard = if self.shape == 1.0 {
+            rng.sample(Exp1)
+        } else {
+            self.single.sample(rng)
+        };
+        (self.scale * standard).max(f64::MIN_POSITIVE)
     }
 }
 

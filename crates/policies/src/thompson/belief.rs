@@ -4,12 +4,16 @@ use bounds::Tally;
 use bounds::family::GammaKernel;
 use bounds::special::{deviance, scaled_gamma};
 use rand::RngExt;
-use rand_distr::{Distribution, Gamma, StandardNormal};
+use rand_distr::StandardNormal;
 
 use crate::Stream;
+use crate::gamma::StandardGamma;
 
 /// A posterior law.
 pub trait Belief: Clone + std::fmt::Debug {
+    /// About how many draws take as long as one from a small tail. It only steers the skipping.
+    const TAIL_COST: f64 = 3.5;
+
     /// One draw.
     fn sample(&self, rng: &mut Stream) -> f64;
 
@@ -19,6 +23,26 @@ pub trait Belief: Clone + std::fmt::Debug {
     /// The density, which must be log-concave, at a point inside the support. `None` outside it.
     /// A law that always answers `None` is drawn from in every round.
     fn log_density(&self, at: f64) -> Option<LogDensity>;
+
+    /// No draw is over this.
+    fn top(&self) -> f64 {
+        f64::INFINITY
+    }
+
+    /// How far the logarithm of the density at `from` + `step` lies under its tangent at `from`.
+    /// It is +∞ or NaN outside the support. An override can spare the normalising constant.
+    fn sag(&self, from: f64, step: f64) -> f64 {
+        let points = self.log_density(from).zip(self.log_density(from + step));
+        points.map_or(f64::INFINITY, |(touch, there)| {
+            touch.value + touch.slope * step - there.value
+        })
+    }
+}
+
+/// How far ln(1 + y) lies under y.
+#[inline]
+fn log_sag(y: f64) -> f64 {
+    deviance(1.0, 1.0 + y, -y).0
 }
 
 /// The logarithm of a density at one point.
@@ -35,7 +59,7 @@ pub struct LogDensity {
 pub struct BetaBelief {
     a: f64,
     b: f64,
-    gammas: [Gamma<f64>; 2],
+    gammas: [StandardGamma; 2],
 }
 
 impl BetaBelief {
@@ -46,8 +70,7 @@ impl BetaBelief {
     /// Unless both parameters are positive.
     #[inline]
     pub fn new(a: f64, b: f64) -> Self {
-        let gamma = |shape| Gamma::new(shape, 1.0).expect("a positive shape");
-        let gammas = [gamma(a), gamma(b)];
+        let gammas = [StandardGamma::new(a), StandardGamma::new(b)];
         Self { a, b, gammas }
     }
 }
@@ -82,6 +105,15 @@ impl Belief for BetaBelief {
             }
         })
     }
+
+    fn top(&self) -> f64 {
+        1.0
+    }
+
+    #[inline]
+    fn sag(&self, from: f64, step: f64) -> f64 {
+        (self.a - 1.0) * log_sag(step / from) + (self.b - 1.0) * log_sag(step / (from - 1.0))
+    }
 }
 
 /// A gamma law, or its mirror image about 0.
@@ -89,7 +121,7 @@ impl Belief for BetaBelief {
 pub struct GammaBelief {
     shape: f64,
     scale: f64,
-    standard: Gamma<f64>,
+    standard: StandardGamma,
 }
 
 impl GammaBelief {
@@ -103,7 +135,7 @@ impl GammaBelief {
         Self {
             shape,
             scale,
-            standard: Gamma::new(shape, 1.0).expect("a positive shape"),
+            standard: StandardGamma::new(shape),
         }
     }
 
@@ -121,6 +153,8 @@ impl GammaBelief {
 }
 
 impl Belief for GammaBelief {
+    const TAIL_COST: f64 = 5.5;
+
     #[inline]
     fn sample(&self, rng: &mut Stream) -> f64 {
         self.scale * self.standard.sample(rng)
@@ -146,6 +180,15 @@ impl Belief for GammaBelief {
             }
         })
     }
+
+    fn top(&self) -> f64 {
+        if self.scale < 0.0 { 0.0 } else { f64::INFINITY }
+    }
+
+    #[inline]
+    fn sag(&self, from: f64, step: f64) -> f64 {
+        (self.shape - 1.0) * log_sag(step / from)
+    }
 }
 
 /// A Gaussian law.
@@ -164,6 +207,8 @@ impl GaussianBelief {
 }
 
 impl Belief for GaussianBelief {
+    const TAIL_COST: f64 = 7.0;
+
     #[inline]
     fn sample(&self, rng: &mut Stream) -> f64 {
         self.mean + self.sd * rng.sample::<f64, _>(StandardNormal)
@@ -180,5 +225,10 @@ impl Belief for GaussianBelief {
             value: -0.5 * z * z - (self.sd * TAU.sqrt()).ln(),
             slope: -z / self.sd,
         })
+    }
+
+    #[inline]
+    fn sag(&self, _from: f64, step: f64) -> f64 {
+        0.5 * (step / self.sd).powi(2)
     }
 }

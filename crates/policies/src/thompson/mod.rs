@@ -3,6 +3,8 @@
 mod belief;
 mod binarised;
 mod chi_square;
+mod envelope;
+mod epoch;
 mod skipping;
 
 pub use belief::{Belief, BetaBelief, GammaBelief, GaussianBelief, LogDensity};
@@ -109,6 +111,13 @@ impl<'a, F: Conjugate> Thompson<'a, F> {
         self.beliefs.len() < self.families.len()
     }
 
+    /// The arm's posterior, even if the skipping has left its entry in `beliefs` behind.
+    #[inline]
+    fn latest_belief(&self, arm: usize) -> F::Belief {
+        self.families[arm].belief(&self.tallies[arm])
+    }
+
+    #[inline]
     fn play_round(&mut self, bandit: &mut Bandit, rng: &mut Stream) {
         let arm = self.choose(rng);
         self.observe(arm, bandit.pull(arm));
@@ -127,9 +136,8 @@ impl<F: Conjugate> Policy for Thompson<'_, F> {
     }
 
     fn observe(&mut self, arm: usize, reward: f64) {
-        let (family, tally) = (&self.families[arm], &mut self.tallies[arm]);
-        tally.push_plainly(family.statistic(reward));
-        let belief = family.belief(tally);
+        self.tallies[arm].push_plainly(self.families[arm].statistic(reward));
+        let belief = self.latest_belief(arm);
         match self.beliefs.get_mut(arm) {
             Some(old) => *old = belief,
             None => self.beliefs.push(belief),

@@ -1,8 +1,8 @@
 //! Thompson sampling skips draws without changing its law.
 
-use bounds::family::{Bernoulli, Gaussian};
+use bounds::family::{Bernoulli, Exponential, Gaussian};
 use policies::Thompson;
-use policies::rewards::{BernoulliRewards, GaussianRewards, Rewards};
+use policies::rewards::{BernoulliRewards, GammaRewards, GaussianRewards, Rewards};
 use policies::thompson::{Belief, BetaBelief, Conjugate, GammaBelief, GaussianBelief};
 use statrs::distribution::{Beta, Continuous, Gamma, Normal};
 
@@ -75,6 +75,17 @@ fn skipping_keeps_the_law_on_gaussian_arms() {
         2000,
         8000,
     );
+}
+
+#[test]
+fn skipping_keeps_the_law_among_many_arms() {
+    let ladder = |arms: u32| (0..arms).map(move |arm| 0.8 - 0.7 * f64::from(arm) / f64::from(arms));
+    let coins: Vec<_> = ladder(40).map(BernoulliRewards::new).collect();
+    assert_loops_agree(&[Bernoulli; 40], &coins, 700, 1000);
+    let waits: Vec<_> = ladder(60)
+        .map(|mean| GammaRewards::new(1.0, mean))
+        .collect();
+    assert_loops_agree(&[Exponential; 60], &waits, 700, 1000);
 }
 
 #[test]

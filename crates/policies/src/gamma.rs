@@ -1,0 +1,93 @@
+use rand::RngExt;
+use rand_distr::{Exp1, StandardNormal};
+
+use crate::Stream;
+
+/// The gamma law with scale 1, by the method of Marsaglia and Tsang (2000).
+///
+/// Their squeeze, which `rand_distr` uses, leaves two logarithms to take in one draw of twelve.
+/// This one tightens with the shape, as posteriors need: it leaves one in about 30 times the shape.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct StandardGamma {
+    /// The shape, raised by 1 if it was under 1, less a third.
+    centre: f64,
+    /// 1/√(9·centre).
+    step: f64,
+    /// The reciprocal of a shape under 1, and otherwise 0.
+    shrink: f64,
+}
+
+impl StandardGamma {
+    /// # Panics
+    ///
+    /// Unless the shape is positive.
+    #[inline]
+    pub fn new(shape: f64) -> Self {
+        assert!(shape > 0.0, "a gamma law needs a positive shape");
+        let (raised, shrink) = if shape < 1.0 {
+            (shape + 1.0, shape.recip())
+        } else {
+            (shape, 0.0)
+        };
+        let centre = raised - 1.0 / 3.0;
+        Self {
+            centre,
+            step: (9.0 * centre).sqrt().recip(),
+            shrink,
+        }
+    }
+
+    #[inline(always)]
+    pub fn sample(&self, rng: &mut Stream) -> f64 {
+        loop {
+            let y = self.step * rng.sample::<f64, _>(StandardNormal);
+            let (root, square, luck) = (1.0 + y, y * y, rng.random::<f64>());
+            // The chance of keeping y is exp(−3·centre·I), where I integrates t³/(1 + t) up to y.
+            let least_root = if root < 1.0 { root } else { 1.0 };
+            if luck * least_root > 0.75 * self.centre * square * square || self.keeps(y, luck) {
+                let draw = self.centre * root * (root * root);
+                return if self.shrink == 0.0 {
+                    draw
+                } else {
+                    self.shrunk(draw, rng)
+                };
+            }
+        }
+    }
+
+    #[cold]
+    fn keeps(&self, y: f64, luck: f64) -> bool {
+        let integral = y * (1.0 - y * (0.5 - y / 3.0)) - y.ln_1p();
+        (1.0 - luck).ln() < -3.0 * self.centre * integral
+    }
+
+    /// A Gamma(a + 1) variable times U^(1/a) is Gamma(a).
+    #[inline(never)]
+    fn shrunk(&self, draw: f64, rng: &mut Stream) -> f64 {
+        draw * (-self.shrink * rng.sample::<f64, _>(Exp1)).exp()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use statrs::distribution::{ContinuousCDF, Gamma};
+
+    use super::*;
+    use crate::stream;
+
+    /// Kolmogorov and Smirnov's test, against the exact distribution function.
+    #[test]
+    fn draws_have_the_gamma_law() {
+        const DRAWS: usize = 200_000;
+        for shape in [0.2, 0.999, 1.0, 1.5, 4.0, 60.0, 3000.0] {
+            let (law, mut rng) = (StandardGamma::new(shape), stream(&[]));
+            let mut draws: Vec<f64> = (0..DRAWS).map(|_| law.sample(&mut rng)).collect();
+            draws.sort_unstable_by(f64::total_cmp);
+            let exact = Gamma::new(shape, 1.0).unwrap();
+            for rank in (0..DRAWS).step_by(100) {
+                let distance = exact.cdf(draws[rank]) - rank as f64 / DRAWS as f64;
+                assert!(distance.abs() < 2.23 / (DRAWS as f64).sqrt(), "{shape}");
+            }
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! Drawing from a small tail of a belief, by thinning.
+//!
+//! A log-concave density lies under the exponential that touches it at the pivot. So a draw beyond
+//! the pivot can be proposed with that envelope's mass, and kept in the ratio of density to
+//! envelope. No distribution function is needed.
+
+use rand::RngExt;
+use rand_distr::Exp1;
+
+use super::Belief;
+use crate::Stream;
+
+/// Past this chance of a proposal, it is cheaper to draw in every round.
+const RARE: f64 = 0.3;
+
+/// Covers one tail of a belief, from the pivot outwards.
+#[derive(Clone, Copy)]
+pub struct Envelope {
+    /// The chance of a proposal.
+    pub mass: f64,
+    /// Of the envelope's logarithm.
+    pub slope: f64,
+    /// From the pivot to the envelope's far end.
+    reach: f64,
+    /// The envelope's height at its far end, over that at the pivot, less 1.
+    growth: f64,
+}
+
+impl Envelope {
+    /// From `pivot` to `end`, which may be on either side of it, and infinite.
+    /// `None` if that tail is not a small one.
+    #[inline]
+    pub fn new(belief: &impl Belief, pivot: f64, end: f64) -> Option<Self> {
+        let touch = belief.log_density(pivot)?;
+        let (slope, reach) = (touch.slope, end - pivot);
+        let growth = match slope * reach {
+            ..-40.0 => -1.0,
+            rise => rise.exp_m1(),
+        };
+        let width = if growth == 0.0 { reach } else { growth / slope };
+        let mass = touch.value.exp() * width.abs();
+        (mass < RARE).then_some(Self {
+            mass,
+            slope,
+            reach,
+            growth,
+        })
+    }
+
+    /// The rate of a Poisson process that has a point in a round with the chance of a proposal.
+    #[inline]
+    pub fn hazard(&self) -> f64 {
+        -(-self.mass).ln_1p()
+    }
+
+    /// One proposal, and its value if it is kept. One under `bar` is not worth testing.
+    #[inline]
+    pub fn stray(
+        &self,
+        belief: &impl Belief,
+        pivot: f64,
+        bar: f64,
+        rng: &mut Stream,
+    ) -> Option<f64> {
+        let step = match self.growth {
+            -1.0 => -rng.sample::<f64, _>(Exp1) / self.slope,
+            0.0 => rng.random::<f64>() * self.reach,
+            growth => (rng.random::<f64>() * growth).ln_1p() / self.slope,
+        };
+        let at = pivot + step;
+        (at >= bar && rng.sample::<f64, _>(Exp1) >= belief.sag(pivot, step)).then_some(at)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use statrs::distribution::{Beta, ContinuousCDF, Gamma, Normal};
+
+    use super::*;
+    use crate::stream;
+    use crate::thompson::{BetaBelief, GammaBelief, GaussianBelief};
+
+    /// Proposals that are kept must land beyond each point as often as `cdf` says.
+    fn check(belief: impl Belief, cdf: impl Fn(f64) -> f64, pivot: f64, end: f64) {
+        const PROPOSALS: f64 = 50_000.0;
+        let envelope = Envelope::new(&belief, pivot, end).unwrap();
+        let mut rng = stream(&[]);
+        let mut kept: Vec<f64> = (0..PROPOSALS as u32)
+            .filter_map(|_| envelope.stray(&belief, pivot, f64::NEG_INFINITY, &mut rng))
+            .collect();
+        kept.sort_by(|a, b| (b - pivot).abs().total_cmp(&(a - pivot).abs()));
+        kept.push(pivot);
+        for (beyond, &at) in kept.iter().enumerate().rev().step_by(50) {
+            let tail = if end > pivot { 1.0 - cdf(at) } else { cdf(at) };
+            let distance = tail / envelope.mass - beyond as f64 / PROPOSALS;
+            assert!(distance.abs() < 2.23 / PROPOSALS.sqrt(), "{belief:?}");
+        }
+    }
+
+    #[test]
+    fn strays_have_the_law_of_the_tail() {
+        // Flat, rising, falling gently and falling steeply, and then a lower tail.
+        for (a, b, pivot, end) in [
+            (1.0, 1.0, 0.9, 1.0),
+            (6.0, 1.0, 0.97, 1.0),
+            (3.0, 2.0, 0.85, 1.0),
+            (20.0, 300.0, 0.09, 1.0),
+            (30.0, 40.0, 0.3, f64::NEG_INFINITY),
+        ] {
+            let exact = Beta::new(a, b).unwrap();
+            check(BetaBelief::new(a, b), |x| exact.cdf(x), pivot, end);
+        }
+        for (shape, scale, pivot, end) in [
+            (1.0, -2.0, -0.3, 0.0),
+            (4.0, -0.5, -0.6, 0.0),
+            (4.0, 0.5, 4.0, f64::INFINITY),
+        ] {
+            let exact = Gamma::new(shape, 1.0).unwrap();
+            let cdf = |x: f64| (exact.cdf(x / scale) - f64::from(scale < 0.0)).abs();
+            check(GammaBelief::new(shape, scale), cdf, pivot, end);
+        }
+        let exact = Normal::new(1.0, 0.3).unwrap();
+        let belief = GaussianBelief::new(1.0, 0.3);
+        check(belief, |x| exact.cdf(x), 1.5, f64::INFINITY);
+    }
+}
