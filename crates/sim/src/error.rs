@@ -50,3 +50,10 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// The first `most` characters of a user's text, on one line, for a message to quote.
+pub(crate) fn excerpt(text: &str, most: usize) -> String {
+    let mut shown = text.chars().map(|c| if c.is_control() { ' ' } else { c });
+    let start: String = shown.by_ref().take(most).collect();
+    start + shown.next().map_or("", |_| "…")
+}

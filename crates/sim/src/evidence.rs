@@ -14,7 +14,7 @@ use bounds::{Assessment, Bound, Bregman, Delta, Stream, Tallied, Tally};
 
 use crate::bound::{AnyBound, C};
 use crate::config::{Document, Param, Section};
-use crate::detect::FAMILY;
+use crate::family::for_data;
 use crate::interval::{feed, no_numbers};
 use crate::registry::Registry;
 use crate::report::Table;
@@ -35,9 +35,8 @@ impl Test {
     /// Reads `null`, `c`, `family` and that family's own keys.
     pub fn new(settings: &Document, registry: &Registry) -> Result<Self> {
         let mut section = Section::root(settings);
-        let entry = registry.families.select(&mut section, &FAMILY, None)?;
-        section.allow([NULL, C].iter().chain(&entry.params))?;
-        let (families, _) = (entry.build)(&mut section, &[])?;
+        section.allow(&for_data::params(&[NULL, C], registry))?;
+        let (families, _) = for_data::read(&mut section, registry)?;
         let (c, null) = (section.get(&C)?, section.get(&NULL)?);
         let (bound, assess): (_, Box<Assessor>) = with_families!(families, |each| {
             let bound = section.check(&C, Bregman::new(each[0], c))?;

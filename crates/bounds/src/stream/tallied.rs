@@ -11,7 +11,8 @@ pub struct Tallied<B> {
 }
 
 impl<B: Bound> Tallied<B> {
-    pub(crate) fn new(bound: B, delta: Delta) -> Self {
+    /// A stream with no observations yet, as [`Bound::stream`] gives.
+    pub fn new(bound: B, delta: Delta) -> Self {
         Self {
             level: bound.level_of_each_end(delta),
             tally: Tally::default(),

@@ -57,7 +57,7 @@ pub struct Membership {
 }
 
 impl Arm {
-    /// An arm in no family. A bounded `support` makes it sub-Gaussian, by Hoeffding's lemma.
+    /// An arm in no family. A bounded `support` makes it sub-Gaussian.
     pub fn new(
         rewards: impl Rewards + Send + Sync + 'static,
         mean: f64,
@@ -69,7 +69,7 @@ impl Arm {
             mean,
             variance,
             support,
-            sub_gaussian: Some(0.5 * support.width()).filter(|sd| sd.is_finite()),
+            sub_gaussian: hoeffding_sd(support),
             family: None,
             memberships: Vec::new(),
             density: None,
@@ -114,17 +114,18 @@ impl Arm {
         memberships.find(|membership| membership.family == family)
     }
 
-    /// The true value of what the bounds of `family` estimate. For a family that estimates the
-    /// mean, any law has one; for the others, only the family's own laws do.
+    /// The true value of what the bounds of `family` estimate, if its law is in that family.
     pub fn parameter(&self, family: &str) -> Option<f64> {
-        let by_mean = [
-            "bernoulli",
-            "gaussian",
-            "gaussian-joint",
-            "poisson",
-            "exponential",
-        ];
-        let own = self.membership(family).map(|member| member.parameter);
-        own.or(by_mean.contains(&family).then_some(self.mean))
+        Some(self.membership(family)?.parameter)
     }
+}
+
+/// The sub-Gaussian constant of every law on `support`, by Hoeffding's lemma, if that is bounded.
+pub(super) fn hoeffding_sd(support: Interval) -> Option<f64> {
+    Some(0.5 * support.width()).filter(|sd| sd.is_finite())
+}
+
+/// The least range that holds two supports.
+pub(crate) fn hull(a: Interval, b: Interval) -> Interval {
+    Interval::new(a.lower.min(b.lower), a.upper.max(b.upper))
 }

@@ -14,6 +14,7 @@ use crate::{Error, Result, limits};
 pub struct Environment {
     arms: Vec<Arm>,
     seed: u64,
+    is_random: bool,
 }
 
 /// What a stream is for. It is part of the stream's key, so no two purposes share a stream.
@@ -25,6 +26,14 @@ enum Purpose {
 }
 
 impl Environment {
+    fn new(arms: Vec<Arm>, seed: u64) -> Self {
+        Self {
+            is_random: arms.iter().any(|arm| arm.redraw.is_some()),
+            arms,
+            seed,
+        }
+    }
+
     /// Reads [`ARMS`] from the top level of a config. Each arm has one finite mean.
     pub fn read(root: &mut Section, registry: &Registry, seed: u64) -> Result<Self> {
         Self::read_unless(root, registry, seed, has_no_fixed_mean)
@@ -42,7 +51,7 @@ impl Environment {
             has_no_fixed_mean,
             &mut Footprint::default(),
         )?;
-        Ok(Self { arms, seed })
+        Ok(Self::new(arms, seed))
     }
 
     /// As [`read`](Self::read), for an experiment that does not compare the arms' means.
@@ -67,7 +76,7 @@ impl Environment {
             read_law(section, registry, objection, &mut total)
         })?;
         let arms = groups.into_iter().flatten().collect();
-        Ok(Self { arms, seed })
+        Ok(Self::new(arms, seed))
     }
 
     /// The arms.
@@ -81,7 +90,7 @@ impl Environment {
 
     /// Whether some arm is new in each run.
     pub fn is_random(&self) -> bool {
-        self.arms.iter().any(|arm| arm.redraw.is_some())
+        self.is_random
     }
 
     /// The arms of this run, which depend on nothing but the seed and the run's number.
@@ -100,7 +109,7 @@ impl Environment {
             None => Ok(arm.clone()),
         };
         let arms = self.arms.iter().zip(0..).map(draw).collect::<Result<_>>()?;
-        Ok(Cow::Owned(Self { arms, ..*self }))
+        Ok(Cow::Owned(Self::new(arms, self.seed)))
     }
 
     /// What tables call the arms, if the user's data names any. The others go by their numbers.
@@ -160,7 +169,7 @@ impl Environment {
     }
 }
 
-/// The arms of one law's table, which come after `count` others.
+/// The arms of one law's table. `total` is the size of those before them, and takes them in.
 fn read_law(
     section: &mut Section,
     registry: &Registry,
@@ -170,6 +179,11 @@ fn read_law(
     let entry = registry.arms.select(section, &DISTRIBUTION, None)?;
     section.allow(entry.params.iter().chain(&SHARED))?;
     let arms = (entry.build)(section)?;
+    // Before the window, whose moments take a quadrature for each arm.
+    if total.arms + arms.len() > limits::ARMS {
+        let limit = limits::ARMS;
+        return Err(section.fault_here(format!("a bandit can have at most {limit} arms")));
+    }
     let arms = window::apply(section, arms)?;
     for (arm, number) in arms.iter().zip(total.arms + 1..) {
         if let Some(objection) = objection(arm) {
@@ -178,10 +192,6 @@ fn read_law(
     }
     *total = *total + Footprint::of(&arms);
     Footprint::check_values(total.values).map_err(|fault| section.fault_here(fault))?;
-    if total.arms > limits::ARMS {
-        let limit = limits::ARMS;
-        return Err(section.fault_here(format!("a bandit can have at most {limit} arms")));
-    }
     Ok(arms)
 }
 

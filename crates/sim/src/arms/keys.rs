@@ -2,7 +2,7 @@
 
 use bounds::Interval;
 
-use crate::config::{Param, PerArm, Section, Setting, Value};
+use crate::config::{Param, PerArm, Section, Setting};
 use crate::{Result, limits};
 
 /// The key of the number of arms.
@@ -14,7 +14,7 @@ pub(super) const SCALES: Interval = Interval::new(1.0 / limits::MAGNITUDE, limit
 pub(super) const SHAPES: Interval = Interval::new(0.05, 1e12);
 
 /// A key with one value for all of `arms` arms, or one for each.
-pub fn per_arm<T: Setting + Clone>(
+pub fn per_arm<T: Setting + Clone + PartialEq>(
     section: &mut Section,
     param: &Param,
     arms: usize,
@@ -64,29 +64,7 @@ pub(super) fn short(value: f64) -> String {
     if value == 0.0 || (1e-4..1e6).contains(&value.abs()) {
         value.to_string()
     } else {
-        format!("{value:.6e}").replace(".000000e", "e")
-    }
-}
-
-/// `[low, high]`, where an end may be `inf` or `-inf`.
-pub(super) struct Range(pub Interval);
-
-impl Setting for Range {
-    fn read(value: &Value) -> std::result::Result<Self, String> {
-        let end = |value: &Value| match value.as_float() {
-            Some(end) if end.is_infinite() => Ok(end),
-            _ => f64::read(value),
-        };
-        let Some([low, high]) = value.as_array().map(Vec::as_slice) else {
-            return Err("must be two numbers: [low, high]".to_owned());
-        };
-        match (end(low)?, end(high)?) {
-            (low, high) if low < high => Ok(Self(Interval::new(low, high))),
-            (low, high) => Err(format!("must rise, but {low} is not under {high}")),
-        }
-    }
-
-    fn resolved(&self) -> Value {
-        vec![self.0.lower, self.0.upper].into()
+        let rounded = format!("{value:.6e}").parse().unwrap_or(value);
+        format!("{rounded:e}")
     }
 }

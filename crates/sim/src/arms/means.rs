@@ -5,9 +5,9 @@ use std::sync::Arc;
 use bounds::Interval;
 use rand::RngExt;
 
-use super::keys::{COUNT, Range};
+use super::keys::{COUNT, short};
 use super::{Arm, MEANS};
-use crate::config::{EachArm, Param, Section, Table};
+use crate::config::{EachArm, Param, Range, Section, Table};
 use crate::{Result, limits};
 
 const BEST: Param = Param::derived(
@@ -114,7 +114,7 @@ impl Means {
         law: impl Fn(usize, f64) -> Arm + Send + Sync + 'static,
     ) -> Result<Vec<Arm>> {
         let refusal = |key: &Param, subject: String, mean: f64| {
-            let [lower, upper] = [allowed.lower, allowed.upper].map(super::keys::short);
+            let [lower, upper] = [allowed.lower, allowed.upper].map(short);
             let fault = format!("{subject}{title} mean must be from {lower} to {upper}");
             section.fault(key, format!("{fault}, not {mean}"))
         };

@@ -20,6 +20,7 @@ mod uniform;
 mod weibull;
 mod window;
 
+pub(crate) use arm::hull;
 pub use arm::{Arm, Membership, OwnFamily, Redraw};
 pub use environment::Environment;
 pub(crate) use environment::gaps;

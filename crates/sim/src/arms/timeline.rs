@@ -2,10 +2,8 @@
 
 use std::collections::HashMap;
 
-use bounds::Interval;
-
 use super::replay::{COLUMNS, DIGEST};
-use super::{ARMS, Arm, DISTRIBUTION, Environment, Footprint, Means, Membership};
+use super::{ARMS, Arm, DISTRIBUTION, Environment, Footprint, Means, Membership, hull};
 use crate::config::{Param, Section, Table as Settings, Value, same_name};
 use crate::registry::Registry;
 use crate::{Result, limits};
@@ -176,8 +174,7 @@ fn read_arms(
 
 /// Drops each fact about `arm` that does not hold of `later` too.
 fn weaken(arm: &mut Arm, later: &Arm) {
-    let (own, other) = (arm.support, later.support);
-    arm.support = Interval::new(own.lower.min(other.lower), own.upper.max(other.upper));
+    arm.support = hull(arm.support, later.support);
     arm.variance = arm.variance.max(later.variance);
     arm.sub_gaussian =
         (arm.sub_gaussian.zip(later.sub_gaussian)).map(|(own, other)| own.max(other));

@@ -3,9 +3,9 @@
 use bounds::{Interval, Model, Support};
 
 use super::{Blueprint, Context, Method, Parameter};
-use crate::arms::Arm;
-use crate::config::{Param, PerArm, Positive, Section, Setting, Value};
-use crate::family::{self, Assumption, Families, FamilyBuilder, Transformed};
+use crate::arms::{Arm, hull};
+use crate::config::{Param, PerArm, Positive, Range, Section, Setting, Value};
+use crate::family::{self, Assumption, Families, FamilyBuilder};
 use crate::registry::Entry;
 use crate::{Result, limits};
 
@@ -70,56 +70,42 @@ pub(super) fn families_of(
     section: &mut Section,
     context: &Context,
 ) -> Result<Assumed<Families>> {
-    let (models, assumption) = (entry.build)(section, context.arms)?;
+    let (models, assumption) = (entry.build.read)(section, context.arms)?;
     // Several arms are there to be ranked.
-    if let Families::Transformed(each) = &models
-        && each.len() > 1
-        && let Some(disorder) = Transformed::disorder(each)
-    {
-        return Err(section.fault(&FAMILY, disorder));
+    if context.arms.len() > 1 {
+        models.check_order(section)?;
     }
     Ok(Assumed {
         models,
-        parameter: Parameter::of(entry.name),
+        parameter: entry.build.estimates,
         assumption,
     })
 }
 
-/// The same `model` for each arm, which must all be in `family`.
+/// The same `model` for the mean of each arm, which must all be in `family`.
 pub(super) fn members<M: Clone>(
     model: M,
     family: &'static str,
     support: Interval,
     context: &Context,
 ) -> Assumed<Vec<M>> {
-    Assumed {
-        models: vec![model; context.sources()],
-        parameter: Parameter::of(family),
-        assumption: Assumption::members(family, support, context.arms),
-    }
+    let assumption = Assumption::members(family, support, context.arms);
+    Assumed::for_mean(vec![model; context.sources()], assumption)
 }
 
 impl Setting for Support {
     fn read(value: &Value) -> std::result::Result<Self, String> {
-        let Some([lower, upper]) = value.as_array().map(Vec::as_slice) else {
-            return Err("must be two numbers, as in [0, 100]".to_owned());
-        };
-        let end = |end: &Value| match end.as_float() {
-            Some(far) if far.is_infinite() => Ok(far),
-            _ => f64::read(end),
-        };
-        let (lower, upper) = (end(lower)?, end(upper)?);
-        Self::new(lower, upper).map_err(|_| format!("must rise, but goes from {lower} to {upper}"))
+        let Range(Interval { lower, upper }) = Range::read(value)?;
+        Self::new(lower, upper).map_err(|cause| cause.to_string())
     }
 
     fn resolved(&self) -> Value {
-        vec![self.range().lower, self.range().upper].into()
+        Range(self.range()).resolved()
     }
 }
 
 /// One range for all the arms, since an arm's own would tell a policy about its mean.
 fn joint_support(arms: &[Arm]) -> Option<Support> {
-    let hull = |a: Interval, b: Interval| Interval::new(a.lower.min(b.lower), a.upper.max(b.upper));
     let joint = arms.iter().map(|arm| arm.support).reduce(hull)?;
     if joint.intersect(Interval::UNIT) == joint {
         return Some(Support::UNIT);

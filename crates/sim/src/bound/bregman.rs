@@ -8,12 +8,10 @@ use bounds::{Bregman, Interval, JointGaussian};
 
 use super::keys::{C, TARGET, regulariser};
 use super::{Blueprint, BoundBuilder, Context, FAMILY, Method, assume, tallied};
-use crate::Result;
-use crate::config::Param;
-use crate::config::Section;
+use crate::config::{Param, Section};
 use crate::family::{self, FamilyBuilder, chi_square};
 use crate::registry::Entry;
-use crate::with_families;
+use crate::{Result, with_families};
 
 pub(super) fn entry() -> Entry<BoundBuilder> {
     Entry {

@@ -7,10 +7,9 @@ use bounds::validity::Holds;
 
 use super::assume::{self, Assumed};
 use super::psi::{self, PSI, Psis, with_psis};
-use super::{Blueprint, BoundBuilder, Context, keys, tallied};
+use super::{Blueprint, BoundBuilder, Context, tallied};
 use crate::Result;
-use crate::config::Param;
-use crate::config::Section;
+use crate::config::{Param, Section, distinct};
 use crate::registry::Entry;
 use crate::{family, with_families};
 
@@ -32,7 +31,7 @@ pub(super) fn entry() -> Entry<BoundBuilder> {
 /// The keys of a bound over a family's KL or over ψ*: `own`, and then theirs.
 pub(super) fn params(own: &[Param]) -> Vec<Param> {
     let psi = Param::derived(PSI.name, "none: use the family", PSI.doc);
-    keys::distinct(&family::params(own), [psi].into_iter().chain(psi::PARAMS))
+    distinct(&family::params(own), [psi].into_iter().chain(psi::PARAMS))
 }
 
 fn read(section: &mut Section, context: &Context) -> Result<Blueprint> {

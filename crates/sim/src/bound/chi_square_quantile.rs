@@ -6,10 +6,10 @@ use bounds::ChiSquareQuantile;
 use bounds::validity::Holds;
 
 use super::{Blueprint, BoundBuilder, Context, assume, tallied};
-use crate::Result;
 use crate::config::Section;
-use crate::family::{self, FAMILY, Families};
+use crate::family::{self, FAMILY, Inference};
 use crate::registry::Entry;
+use crate::{Result, with_families};
 
 pub(super) fn entry() -> Entry<BoundBuilder> {
     Entry {
@@ -27,12 +27,13 @@ pub(super) fn entry() -> Entry<BoundBuilder> {
 }
 
 fn read(section: &mut Section, context: &Context) -> Result<Blueprint> {
-    assume::families(section, context)?.bound(|families| match families {
-        Families::Gamma(each) => tallied(each, |family| Ok(ChiSquareQuantile::new(family))),
-        Families::Transformed(each) => tallied(each, |family| Ok(ChiSquareQuantile::new(family))),
-        _ => Err(section.fault(
-            &FAMILY,
-            "must be exponential, gamma, weibull, pareto or gaussian-sd for this bound",
-        )),
+    let assumed = assume::families(section, context)?;
+    let fault = "must be exponential, gamma, weibull, pareto or gaussian-sd for this bound";
+    let unfit = || section.fault(&FAMILY, fault);
+    assumed.bound(|families| {
+        with_families!(families, |each| tallied(each, |family| {
+            let kernel = family.gamma_kernel().ok_or_else(unfit);
+            kernel.map(ChiSquareQuantile::new)
+        }))
     })
 }

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use bounds::validity::{Asymptotic, Holds, Validity};
-use bounds::{Bound, Error, Evidence, Interval, Level, Model, Side, Tally};
+use bounds::{Bound, Delta, Error, Evidence, Interval, Level, Model, Side, Tallied, Tally};
 
 /// Any [`Bound`], which is also its own [`Model`].
 ///
@@ -33,6 +33,24 @@ impl AnyBound {
             bound: Arc::new(bound),
             promise: PhantomData,
         }
+    }
+
+    /// Hides the type of each of `bounds`. Equal neighbours share one copy, as most arms' can.
+    pub fn each<B: Bound + PartialEq + Send + Sync + 'static>(
+        bounds: Vec<B>,
+    ) -> impl Iterator<Item = Self> {
+        let mut last: Option<Self> = None;
+        bounds.into_iter().map(move |bound| {
+            last.take_if(|last| !last.bound.equals(&bound));
+            last.get_or_insert_with(|| Self::new(bound)).clone()
+        })
+    }
+
+    /// Each of `bounds` [`promising`](Self::promising) this, if they all can.
+    pub fn all_promising<W: Validity, const S: bool>(
+        bounds: &[Self],
+    ) -> Option<Vec<AnyBound<W, S>>> {
+        bounds.iter().map(Self::promising).collect()
     }
 }
 
@@ -80,6 +98,8 @@ impl<V, const SUMS: bool> fmt::Debug for AnyBound<V, SUMS> {
     }
 }
 
+// A method left to its default would hide what the bound inside does.
+#[deny(clippy::missing_trait_methods)]
 impl<V, const SUMS: bool> Model for AnyBound<V, SUMS> {
     const SUMS_OBSERVATIONS: bool = SUMS;
 
@@ -111,6 +131,7 @@ impl<V, const SUMS: bool> Model for AnyBound<V, SUMS> {
     }
 }
 
+#[deny(clippy::missing_trait_methods)]
 impl<V: Validity, const SUMS: bool> Bound for AnyBound<V, SUMS> {
     type Validity = V;
     type Model = Self;
@@ -131,6 +152,18 @@ impl<V: Validity, const SUMS: bool> Bound for AnyBound<V, SUMS> {
         self.uses_scatter
     }
 
+    fn level_of_each_end(&self, delta: Delta) -> Level {
+        self.bound.any_level_of_each_end(delta)
+    }
+
+    fn interval(&self, tally: &Tally, delta: Delta) -> Interval {
+        self.bound.any_interval(tally, delta)
+    }
+
+    fn stream(self, delta: Delta) -> Tallied<Self> {
+        Tallied::new(self, delta)
+    }
+
     fn is_monotone(&self) -> bool {
         self.bound.any_is_monotone()
     }
@@ -146,70 +179,46 @@ impl<V: Validity, const SUMS: bool> Bound for AnyBound<V, SUMS> {
     fn convex_up_to(&self, tally: &Tally) -> f64 {
         self.bound.any_convex_up_to(tally)
     }
+
+    fn radius_scale(&self) -> Option<f64> {
+        self.bound.any_radius_scale()
+    }
 }
 
-/// [`Bound`] and [`Model`], without the types and constants that a trait object cannot have.
-trait Erased: Any + Send + Sync {
-    fn equals(&self, other: &dyn Any) -> bool;
-    fn any_check(&self, observation: f64) -> Result<(), Error>;
-    fn any_statistic(&self, observation: f64) -> f64;
-    fn any_parameter(&self, mean: f64) -> f64;
-    fn any_mean(&self, parameter: f64) -> f64;
-    fn any_expectation(&self, mean: f64) -> f64;
-    fn any_end(&self, side: Side, tally: &Tally, level: Level) -> f64;
-    fn any_is_two_sided(&self) -> bool;
-    fn any_is_monotone(&self) -> bool;
-    fn any_is_monotone_under_union(&self) -> bool;
-    fn any_evidence(&self, tally: &Tally, mean: f64) -> Option<Evidence>;
-    fn any_convex_up_to(&self, tally: &Tally) -> f64;
+/// Declares [`Erased`] with these methods, and has every bound answer them.
+macro_rules! erased {
+    ($($name:ident($($argument:ident: $kind:ty),*) -> $output:ty = $method:ident $(of $part:ident)?;)*) => {
+        /// [`Bound`] and [`Model`], without the types and constants that a trait object cannot have.
+        trait Erased: Any + Send + Sync {
+            fn equals(&self, other: &dyn Any) -> bool;
+            $(fn $name(&self $(, $argument: $kind)*) -> $output;)*
+        }
+
+        impl<B: Bound + PartialEq + Send + Sync + 'static> Erased for B {
+            fn equals(&self, other: &dyn Any) -> bool {
+                other.downcast_ref() == Some(self)
+            }
+
+            $(fn $name(&self $(, $argument: $kind)*) -> $output {
+                self $(.$part())? .$method($($argument),*)
+            })*
+        }
+    };
 }
 
-impl<B: Bound + PartialEq + Send + Sync + 'static> Erased for B {
-    fn equals(&self, other: &dyn Any) -> bool {
-        other.downcast_ref() == Some(self)
-    }
-
-    fn any_check(&self, observation: f64) -> Result<(), Error> {
-        self.model().check(observation)
-    }
-
-    fn any_statistic(&self, observation: f64) -> f64 {
-        self.model().statistic(observation)
-    }
-
-    fn any_parameter(&self, mean: f64) -> f64 {
-        self.model().parameter(mean)
-    }
-
-    fn any_mean(&self, parameter: f64) -> f64 {
-        self.model().mean(parameter)
-    }
-
-    fn any_expectation(&self, mean: f64) -> f64 {
-        self.model().expectation(mean)
-    }
-
-    fn any_end(&self, side: Side, tally: &Tally, level: Level) -> f64 {
-        self.end(side, tally, level)
-    }
-
-    fn any_is_two_sided(&self) -> bool {
-        self.is_two_sided()
-    }
-
-    fn any_is_monotone(&self) -> bool {
-        self.is_monotone()
-    }
-
-    fn any_is_monotone_under_union(&self) -> bool {
-        self.is_monotone_under_union()
-    }
-
-    fn any_evidence(&self, tally: &Tally, mean: f64) -> Option<Evidence> {
-        self.evidence(tally, mean)
-    }
-
-    fn any_convex_up_to(&self, tally: &Tally) -> f64 {
-        self.convex_up_to(tally)
-    }
+erased! {
+    any_check(observation: f64) -> Result<(), Error> = check of model;
+    any_statistic(observation: f64) -> f64 = statistic of model;
+    any_parameter(mean: f64) -> f64 = parameter of model;
+    any_mean(parameter: f64) -> f64 = mean of model;
+    any_expectation(mean: f64) -> f64 = expectation of model;
+    any_end(side: Side, tally: &Tally, level: Level) -> f64 = end;
+    any_is_two_sided() -> bool = is_two_sided;
+    any_level_of_each_end(delta: Delta) -> Level = level_of_each_end;
+    any_interval(tally: &Tally, delta: Delta) -> Interval = interval;
+    any_is_monotone() -> bool = is_monotone;
+    any_is_monotone_under_union() -> bool = is_monotone_under_union;
+    any_evidence(tally: &Tally, mean: f64) -> Option<Evidence> = evidence;
+    any_convex_up_to(tally: &Tally) -> f64 = convex_up_to;
+    any_radius_scale() -> Option<f64> = radius_scale;
 }

@@ -9,8 +9,7 @@ use super::keys::{self, TARGET};
 use super::psi::{self, with_psis};
 use super::{Blueprint, BoundBuilder, Context, tallied};
 use crate::Result;
-use crate::config::Param;
-use crate::config::Section;
+use crate::config::{Param, Section, distinct};
 use crate::registry::Entry;
 
 pub(super) fn entry() -> Entry<BoundBuilder> {
@@ -21,7 +20,7 @@ pub(super) fn entry() -> Entry<BoundBuilder> {
         paper: Some(
             "Howard, Ramdas, McAuliffe and Sekhon, Time-uniform Chernoff bounds via nonnegative supermartingales (2020)",
         ),
-        params: keys::distinct(&[LAMBDA, TARGET], psi::PARAMS),
+        params: distinct(&[LAMBDA, TARGET], psi::PARAMS),
         build: Arc::new(BoundBuilder {
             holds: Holds::AtAllTimes,
             assumes: "draws from a sub-ψ law",

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use bounds::validity::Anytime;
-use bounds::validity::Holds;
+use bounds::validity::{Anytime, Holds};
 use bounds::{Bound, Delta, Interval, JointGaussian, Stream, Tallied};
 
 use super::keys::{C, TARGET, regulariser};

@@ -5,12 +5,11 @@ use std::sync::Arc;
 use bounds::KaufmannKoolen;
 use bounds::validity::Holds;
 
-use super::{Blueprint, BoundBuilder, Context, assume, tallied};
-use crate::Result;
+use super::{Blueprint, BoundBuilder, Context, Method, assume, tallied};
 use crate::config::Section;
-use crate::family::{self, Families};
+use crate::family::{self, Families, Inference};
 use crate::registry::Entry;
-use crate::with_families;
+use crate::{Result, with_families};
 
 pub(super) fn entry() -> Entry<BoundBuilder> {
     Entry {
@@ -32,10 +31,13 @@ pub(super) fn entry() -> Entry<BoundBuilder> {
 fn read(section: &mut Section, context: &Context) -> Result<Blueprint> {
     assume::families(section, context)?.bound(|families| match families {
         Families::Gaussian(each) => tallied(each, |family| Ok(KaufmannKoolen::gaussian(family))),
-        Families::Gamma(each) => tallied(each, |family| Ok(KaufmannKoolen::gamma(family))),
-        Families::Transformed(each) => tallied(each, |family| Ok(KaufmannKoolen::gamma(family))),
-        others => with_families!(others, |each| tallied(each, |family| Ok(
-            KaufmannKoolen::new(family)
-        ))),
+        others => with_families!(others, |each| tightest(each)),
     })
+}
+
+fn tightest(families: Vec<impl Inference>) -> Result<Vec<Method>> {
+    match (families.iter().map(|family| family.gamma_kernel())).collect::<Option<_>>() {
+        Some(kernels) => tallied(kernels, |kernel| Ok(KaufmannKoolen::gamma(kernel))),
+        None => tallied(families, |family| Ok(KaufmannKoolen::new(family))),
+    }
 }

@@ -55,14 +55,3 @@ pub(super) fn regulariser(section: &mut Section, context: &Context) -> Result<f6
         None => section.get(&C),
     }
 }
-
-/// `first`, then each of `more` whose name is new.
-pub fn distinct(first: &[Param], more: impl IntoIterator<Item = Param>) -> Vec<Param> {
-    let mut params = first.to_vec();
-    for param in more {
-        if params.iter().all(|known| known.name != param.name) {
-            params.push(param);
-        }
-    }
-    params
-}

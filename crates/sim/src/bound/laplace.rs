@@ -13,14 +13,15 @@ use crate::config::Section;
 use crate::family::gaussian::{self, SD};
 use crate::registry::Entry;
 
+pub(crate) const PAPER: &str =
+    "Abbasi-Yadkori, Pál and Szepesvári, Improved algorithms for linear stochastic bandits (2011)";
+
 pub(super) fn entry() -> Entry<BoundBuilder> {
     Entry {
         name: "laplace",
         title: "Laplace",
         formula: "The radius is sd √(2 (1 + c/n) (level + ½ ln(1 + n/c)) / n), for both ends together. If `side` asks for one end, it mixes over that side only, as the one-sided Bregman set of the Gaussian family does.",
-        paper: Some(
-            "Abbasi-Yadkori, Pál and Szepesvári, Improved algorithms for linear stochastic bandits (2011)",
-        ),
+        paper: Some(PAPER),
         params: vec![C, TARGET, SD],
         build: Arc::new(BoundBuilder {
             holds: Holds::AtAllTimes,

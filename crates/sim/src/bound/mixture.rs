@@ -5,11 +5,11 @@ use std::sync::Arc;
 use bounds::Mixture;
 use bounds::validity::Holds;
 
-use super::keys::{self, C, TARGET, regulariser};
+use super::keys::{C, TARGET, regulariser};
 use super::psi::{self, with_psis};
 use super::{Blueprint, BoundBuilder, Context, tallied};
 use crate::Result;
-use crate::config::Section;
+use crate::config::{Section, distinct};
 use crate::registry::Entry;
 
 pub(super) fn entry() -> Entry<BoundBuilder> {
@@ -20,7 +20,7 @@ pub(super) fn entry() -> Entry<BoundBuilder> {
         paper: Some(
             "Howard, Ramdas, McAuliffe and Sekhon, Time-uniform, nonparametric, nonasymptotic confidence sequences (2021)",
         ),
-        params: keys::distinct(&[C, TARGET], psi::PARAMS),
+        params: distinct(&[C, TARGET], psi::PARAMS),
         build: Arc::new(BoundBuilder {
             holds: Holds::AtAllTimes,
             assumes: "draws from a sub-ψ law",

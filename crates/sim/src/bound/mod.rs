@@ -43,14 +43,15 @@ use bounds::{Bound, Delta, Interval, Side, Stream, Support, Tally};
 pub use assume::FAMILY;
 pub(crate) use bregman::{PAPER as BREGMAN_PAPER, params as bregman_params};
 pub use erased::AnyBound;
-pub use keys::{C, DELTA, distinct};
+pub use keys::{C, DELTA};
+pub(crate) use laplace::PAPER as LAPLACE_PAPER;
 pub use method::Method;
 pub use parameter::Parameter;
 pub use peeling::ETA;
 
 use crate::Result;
 use crate::arms::Arm;
-use crate::config::{Param, Section};
+use crate::config::{Param, Section, distinct};
 use crate::family::{self, Assumption};
 use crate::registry::{Entry, Registry};
 
@@ -174,8 +175,8 @@ pub fn tallied<M, B: Bound + PartialEq + Send + Sync + 'static>(
     models: Vec<M>,
     bound: impl Fn(M) -> Result<B>,
 ) -> Result<Vec<Method>> {
-    let method = |model| bound(model).map(Method::tallied);
-    models.into_iter().map(method).collect()
+    let bounds: Vec<B> = models.into_iter().map(bound).collect::<Result<_>>()?;
+    Ok(AnyBound::each(bounds).map(Method::Tallied).collect())
 }
 
 /// A bound for a bounded mean that reads the observations in order.
@@ -194,11 +195,13 @@ fn on_gaussian_sd<S: Stream + Clone + Send + Sync + 'static>(
     start: impl Fn(Delta) -> std::result::Result<S, bounds::Error> + Send + Sync + 'static,
 ) -> Result<Blueprint> {
     let method = Method::sequential(|tally| (tally.scatter / tally.n).sqrt(), start);
-    assume::members(method, "gaussian-sd", Interval::REAL, context).bound(Ok)
+    let mut assumed = assume::members(method, "gaussian-sd", Interval::REAL, context);
+    assumed.parameter = Parameter::SD;
+    assumed.bound(Ok)
 }
 
 /// The formulas of the bound and the family that `section` has named, to follow those of its `type`.
-pub fn named_formulas(section: &Section, registry: &Registry) -> String {
+pub(crate) fn named_formulas(section: &Section, registry: &Registry) -> String {
     let name = |key| section.resolved().get(key)?.as_str();
     let names = ["bound", "of"].map(name);
     let bounds = registry.bounds.entries().iter();
@@ -212,7 +215,7 @@ pub fn named_formulas(section: &Section, registry: &Registry) -> String {
 
 /// The keys of something that calls [`read`]: `own`, then those of every built-in bound.
 pub fn params(own: &[Param]) -> Vec<Param> {
-    keys::distinct(own, built_in().into_iter().flat_map(|entry| entry.params))
+    distinct(own, built_in().into_iter().flat_map(|entry| entry.params))
 }
 
 /// Reads the bound that `key` names, and that bound's own keys. The caller must

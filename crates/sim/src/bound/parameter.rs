@@ -7,44 +7,45 @@ use crate::arms::Arm;
 pub struct Parameter {
     /// Its name in print.
     pub name: &'static str,
-    /// A family whose bounds estimate it.
-    family: &'static str,
+    /// The family whose laws have it, or `None` if every law does.
+    family: Option<&'static str>,
+    is_mean: bool,
 }
 
 impl Parameter {
     /// The mean of an observation.
     pub const MEAN: Self = Self {
         name: "mean",
-        family: "gaussian",
+        family: None,
+        is_mean: true,
     };
     /// The standard deviation of a Gaussian.
-    pub const SD: Self = Self {
-        name: "sd",
-        family: "gaussian-sd",
-    };
+    pub const SD: Self = Self::of("gaussian-sd", "sd");
 
-    /// What the bounds of the family with this name estimate.
-    pub fn of(family: &'static str) -> Self {
-        let name = match family {
-            "gamma" | "weibull" => "scale",
-            "pareto" => "shape",
-            "chi-square" => DEGREES,
-            "gaussian-sd" => Self::SD.name,
-            _ => return Self::MEAN,
-        };
-        Self { name, family }
+    /// The parameter that only the arms which are [members](Arm::member_of) of `family` have.
+    pub const fn of(family: &'static str, name: &'static str) -> Self {
+        Self {
+            name,
+            family: Some(family),
+            is_mean: false,
+        }
+    }
+
+    /// The same, where it is the mean under another name, as degrees of freedom are.
+    #[must_use]
+    pub const fn equal_to_the_mean(mut self) -> Self {
+        self.is_mean = true;
+        self
     }
 
     /// Its true value, if the arm's law has one.
     pub fn truth(self, arm: &Arm) -> Option<f64> {
-        arm.parameter(self.family).filter(|truth| truth.is_finite())
+        let truth = (self.family).map_or(Some(arm.mean), |family| arm.parameter(family));
+        truth.filter(|truth| truth.is_finite())
     }
 
-    /// Whether the two are one quantity, as a chi-square's degrees of freedom and mean are.
+    /// Whether the two are one quantity.
     pub fn is_same_as(self, other: Self) -> bool {
-        let is_mean = |parameter: Self| parameter == Self::MEAN || parameter.name == DEGREES;
-        self == other || (is_mean(self) && is_mean(other))
+        self == other || (self.is_mean && other.is_mean)
     }
 }
-
-const DEGREES: &str = "degrees of freedom";

@@ -7,11 +7,9 @@ use bounds::{Chernoff, Peeling, Rate};
 
 use super::psi::{self, PSI, with_psis};
 use super::{Blueprint, BoundBuilder, Context, Method, assume, chernoff, tallied};
-use crate::Result;
-use crate::config::Param;
-use crate::config::Section;
+use crate::config::{Param, Section};
 use crate::registry::Entry;
-use crate::with_families;
+use crate::{Result, with_families};
 
 pub(super) fn entry() -> Entry<BoundBuilder> {
     Entry {

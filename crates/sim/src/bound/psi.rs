@@ -8,7 +8,7 @@ use super::assume::{self, Assumed, SUPPORT};
 use crate::Result;
 use crate::arms::Arm;
 use crate::config::{Param, Positive, Section};
-use crate::family::{Assumption, gaussian};
+use crate::family::{Assumption, chi_square, gaussian};
 
 pub(super) const PSI: Param = Param::derived(
     "psi",
@@ -51,7 +51,7 @@ macro_rules! with_psis {
 pub(super) use with_psis;
 
 /// Reads the keys of one ψ.
-pub(super) type Reader = fn(&mut Section, &Context) -> Result<Assumed<Psis>>;
+type Reader = fn(&mut Section, &Context) -> Result<Assumed<Psis>>;
 
 /// Reads [`PSI`] and that ψ's own keys.
 pub(super) fn read(section: &mut Section, context: &Context) -> Result<Assumed<Psis>> {
@@ -68,7 +68,7 @@ pub(super) fn read(section: &mut Section, context: &Context) -> Result<Assumed<P
         ("bounded", bounded),
         ("bennett", bennett),
         ("bernstein", bernstein),
-        ("chi-square", chi_square),
+        ("chi-square", sub_chi_square),
     ];
     section.choice(&PSI, Some(default), &readers)?(section, context)
 }
@@ -115,13 +115,13 @@ pub(super) fn bernstein(section: &mut Section, context: &Context) -> Result<Assu
 }
 
 fn degrees(arm: &Arm) -> Option<f64> {
-    Some(arm.membership("chi-square")?.parameter)
+    arm.parameter(chi_square::NAME)
 }
 
-fn chi_square(section: &mut Section, context: &Context) -> Result<Assumed<Psis>> {
+fn sub_chi_square(section: &mut Section, context: &Context) -> Result<Assumed<Psis>> {
     let most = context.arms.iter().filter_map(degrees).reduce(f64::max);
     let Positive(k) = section.get_or(&DEGREES, most.map(Positive))?;
-    let mut assumption = Assumption::members("chi-square", Interval::REAL, context.arms);
+    let mut assumption = Assumption::members(chi_square::NAME, Interval::REAL, context.arms);
     let passes = |most| format!("assumes at most {k} degrees of freedom, but an arm has {most}");
     assumption.breach = (assumption.breach).or(most.filter(|&most| most > k).map(passes));
     let known = Assumed::for_mean(vec![k; context.sources()], assumption);

@@ -3,13 +3,11 @@
 use std::sync::Arc;
 
 use bounds::Union;
-use bounds::validity::FixedTime;
-use bounds::validity::Holds;
+use bounds::validity::{FixedTime, Holds};
 
-use super::{AnyBound, Blueprint, BoundBuilder, Context, Method, chernoff};
+use super::{AnyBound, Blueprint, BoundBuilder, Context, Method, chernoff, tallied};
 use crate::Result;
-use crate::config::Param;
-use crate::config::Section;
+use crate::config::{Param, Section};
 use crate::registry::Entry;
 
 pub(super) fn entry() -> Entry<BoundBuilder> {
@@ -51,26 +49,24 @@ fn read(section: &mut Section, context: &Context) -> Result<Blueprint> {
         return Err(unfit(section));
     }
     let mut blueprint = (inner.build.read)(section, context)?;
-    for method in &mut blueprint.methods {
-        let bound = method.bound();
-        *method = match bound.and_then(AnyBound::promising::<FixedTime, true>) {
-            Some(summing) => unite(section, summing, last),
-            None => match bound.and_then(AnyBound::promising::<FixedTime, false>) {
-                Some(bound) => unite(section, bound, last),
-                None => Err(unfit(section)),
-            },
-        }?;
-    }
+    let bounds = blueprint.bounds().ok_or_else(|| unfit(section))?;
+    blueprint.methods = match AnyBound::all_promising::<FixedTime, true>(&bounds) {
+        Some(summing) => unite(section, summing, last),
+        None => {
+            let bounds = AnyBound::all_promising::<FixedTime, false>(&bounds);
+            unite(section, bounds.ok_or_else(|| unfit(section))?, last)
+        }
+    }?;
     Ok(blueprint)
 }
 
 fn unite<const SUMS: bool>(
     section: &Section,
-    bound: AnyBound<FixedTime, SUMS>,
+    bounds: Vec<AnyBound<FixedTime, SUMS>>,
     last: Option<u64>,
-) -> Result<Method> {
-    Ok(Method::tallied(match last {
-        Some(last) => section.check(&UP_TO, Union::up_to(bound, last))?,
-        None => Union::anytime(bound),
-    }))
+) -> Result<Vec<Method>> {
+    tallied(bounds, |bound| match last {
+        Some(last) => section.check(&UP_TO, Union::up_to(bound, last)),
+        None => Ok(Union::anytime(bound)),
+    })
 }

@@ -1,16 +1,16 @@
 //! A config's values, and where each came from.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use toml::de::{DeTable, DeValue};
-use toml::{Spanned, Table, Value};
+use toml::{Table, Value};
 
 use super::path::{KeyPath, Step};
+use super::source::Source;
 use crate::{Error, Result, limits};
 
 /// A config that is valid TOML and has had no other check.
@@ -42,14 +42,6 @@ pub enum Origin {
     },
 }
 
-#[derive(Debug)]
-struct Source {
-    path: PathBuf,
-    text: String,
-    /// How each real number is spelt, found when first needed.
-    spellings: OnceLock<HashMap<KeyPath, String>>,
-}
-
 impl Document {
     /// Reads a UTF-8 file of at most [`limits::CONFIG_BYTES`].
     pub fn read(path: &Path) -> Result<Self> {
@@ -69,24 +61,12 @@ impl Document {
 
     /// Parses `text`. Faults will name `path` as its file.
     pub fn parse(path: impl Into<PathBuf>, text: &str) -> Result<Self> {
-        let source = Source {
-            path: path.into(),
-            text: text.trim_start_matches('\u{feff}').to_owned(),
-            spellings: OnceLock::new(),
-        };
-        match source.text.parse::<Table>() {
-            Ok(values) => Ok(Self {
-                source: Some(Arc::new(source)),
-                ..values.into()
-            }),
-            Err(fault) => {
-                let span = fault.span();
-                let culprit = span.clone().and_then(|span| source.text.get(span));
-                let cause = culprit.and_then(look_alike).unwrap_or(fault.message());
-                let offset = span.map(|span| span.start);
-                Err(source.fault(offset, &format!("not valid TOML: {cause}")))
-            }
-        }
+        let source = Source::new(path.into(), text);
+        let values = source.parse()?;
+        Ok(Self {
+            source: Some(Arc::new(source)),
+            ..values.into()
+        })
     }
 
     /// The values, with any overrides.
@@ -147,16 +127,7 @@ impl Document {
 
     /// How the file spells the real number at `path`.
     pub(super) fn spelling(&self, path: &KeyPath) -> Option<&str> {
-        let source = self.source.as_ref()?;
-        let spellings = source.spellings.get_or_init(|| {
-            let mut spellings = HashMap::new();
-            if let Ok(root) = DeTable::parse(&source.text) {
-                let root = DeValue::Table(root.into_inner());
-                collect_spellings(&root, KeyPath::root(), &mut spellings);
-            }
-            spellings
-        });
-        spellings.get(path).map(String::as_str)
+        self.source.as_ref()?.spelling(path)
     }
 
     /// An error about the value at `path`, which names its file, line and key.
@@ -212,33 +183,6 @@ impl From<Table> for Document {
     }
 }
 
-fn collect_spellings(value: &DeValue, path: KeyPath, spellings: &mut HashMap<KeyPath, String>) {
-    match value {
-        DeValue::Float(number) => drop(spellings.insert(path, number.as_str().to_owned())),
-        DeValue::Array(items) => {
-            for (index, item) in items.iter().enumerate() {
-                collect_spellings(item.get_ref(), path.index(index), spellings);
-            }
-        }
-        DeValue::Table(table) => {
-            for (key, item) in table {
-                collect_spellings(item.get_ref(), path.key(key.get_ref()), spellings);
-            }
-        }
-        _ => {}
-    }
-}
-
-/// Names a character that pasting from a paper brings in, and that a quoted line would not reveal.
-fn look_alike(text: &str) -> Option<&'static str> {
-    text.chars().find_map(|c| match c {
-        '“' | '”' | '‘' | '’' => Some("it has a curly quote; type a straight one"),
-        '−' | '–' => Some("it has a typeset minus; type a hyphen"),
-        _ if c.is_whitespace() && !c.is_ascii() => Some("it has a special space; type a plain one"),
-        _ => None,
-    })
-}
-
 fn place(within: &mut Value, steps: &[Step], value: Value) -> Option<()> {
     match steps {
         [] => None,
@@ -249,40 +193,5 @@ fn place(within: &mut Value, steps: &[Step], value: Value) -> Option<()> {
         [Step::Index(index)] => within.get_mut(index).map(|item| *item = value),
         [Step::Key(key), rest @ ..] => place(within.get_mut(key)?, rest, value),
         [Step::Index(index), rest @ ..] => place(within.get_mut(index)?, rest, value),
-    }
-}
-
-impl Source {
-    /// Where the text holds `path`, or else the nearest table around it.
-    /// Parsing again on a fault spares every reader from carrying spans.
-    fn offset(&self, path: &KeyPath) -> Option<usize> {
-        let root = DeTable::parse(&self.text).ok()?;
-        let root = Spanned::new(0..0, DeValue::Table(root.into_inner()));
-        let (mut node, mut offset) = (&root, None);
-        for step in &path.0 {
-            let child = match step {
-                Step::Key(key) => node.get_ref().get(key.as_str()),
-                Step::Index(index) => node.get_ref().get(*index),
-            };
-            let Some(child) = child else { break };
-            (node, offset) = (child, Some(child.span().start));
-        }
-        offset
-    }
-
-    fn fault(&self, offset: Option<usize>, message: &str) -> Error {
-        const QUOTED_CHARS: usize = 100;
-        let file = self.path.display();
-        let Some(before) = offset.and_then(|offset| self.text.get(..offset)) else {
-            return Error::Input(format!("{file}: {message}"));
-        };
-        let line = before.matches('\n').count() + 1;
-        let text = self.text.lines().nth(line - 1).unwrap_or_default();
-        let mut shown = text.chars().map(|c| if c.is_control() { ' ' } else { c });
-        let quote: String = shown.by_ref().take(QUOTED_CHARS).collect();
-        let cut = shown.next().map_or("", |_| "…");
-        Error::Input(format!(
-            "{file}:{line}: {message}\n{line:>5} | {quote}{cut}"
-        ))
     }
 }

@@ -5,14 +5,17 @@
 //! default labels.
 
 mod document;
+mod param;
 mod path;
 mod section;
 mod setting;
+mod source;
 mod spelling;
 
 pub use document::{Document, Origin};
+pub use param::{Fallback, Param, distinct};
 pub use path::KeyPath;
-pub use section::{Fallback, Param, Section};
-pub use setting::{EachArm, PerArm, Positive, Setting, plain};
+pub use section::Section;
+pub use setting::{EachArm, PerArm, Positive, Range, Setting, plain};
 pub use spelling::{advice, choose, same_name};
 pub use toml::{Table, Value};

@@ -6,70 +6,8 @@ use std::path::PathBuf;
 use toml::{Table, Value};
 
 use super::spelling::{advice, choose, nearest};
-use super::{Document, KeyPath, Origin, Setting, plain};
+use super::{Document, Fallback, KeyPath, Origin, Param, Setting, plain};
 use crate::{Error, Result};
-
-/// A key of the config, with the default that applies and the text that documents it.
-#[derive(Clone, Copy, Debug)]
-pub struct Param {
-    /// The key.
-    pub name: &'static str,
-    /// What applies when the key is absent.
-    pub default: Fallback,
-    /// What it means, in a phrase.
-    pub doc: &'static str,
-    /// How a default label writes the key.
-    pub symbol: &'static str,
-}
-
-/// What applies when a key is absent.
-#[derive(Clone, Copy, Debug)]
-pub enum Fallback {
-    /// Nothing: the key must be given.
-    Required,
-    /// This value, written in TOML.
-    Value(&'static str),
-    /// A value that depends on the rest of the config, described in words.
-    Derived(&'static str),
-}
-
-impl Param {
-    /// A key that must be given.
-    pub const fn required(name: &'static str, doc: &'static str) -> Self {
-        Self::new(name, Fallback::Required, doc)
-    }
-
-    /// A key with a fixed default, written in TOML.
-    pub const fn optional(name: &'static str, default: &'static str, doc: &'static str) -> Self {
-        Self::new(name, Fallback::Value(default), doc)
-    }
-
-    /// A key whose default is passed to [`Section::get_or`], and described here in words.
-    pub const fn derived(name: &'static str, default: &'static str, doc: &'static str) -> Self {
-        Self::new(name, Fallback::Derived(default), doc)
-    }
-
-    /// The same key, written as `symbol` in default labels.
-    pub const fn shown_as(self, symbol: &'static str) -> Self {
-        Self { symbol, ..self }
-    }
-
-    const fn new(name: &'static str, default: Fallback, doc: &'static str) -> Self {
-        Self {
-            name,
-            default,
-            doc,
-            symbol: name,
-        }
-    }
-
-    fn fixed_default(&self) -> Option<Value> {
-        match self.default {
-            Fallback::Value(toml) => Some(toml.parse().expect("a default is written in TOML")),
-            Fallback::Required | Fallback::Derived(_) => None,
-        }
-    }
-}
 
 /// A reader of one table, which records the value that each key resolved to.
 ///
@@ -132,6 +70,11 @@ impl<'a> Section<'a> {
         self.value(param).is_some()
     }
 
+    /// Refuses the table unless it gives `param`, whose words may suit it better than its reader's.
+    pub fn require(&self, param: &Param) -> Result<()> {
+        (self.value(param).map(drop)).ok_or_else(|| self.missing(param))
+    }
+
     /// How many keys the config gives in this table itself.
     pub fn keys_given(&self) -> usize {
         self.given.len()
@@ -145,13 +88,14 @@ impl<'a> Section<'a> {
 
     /// The value of a required key, or of one with a fixed default.
     pub fn get<T: Setting>(&mut self, param: &Param) -> Result<T> {
-        self.resolve(param, param.fixed_default(), T::read)
+        self.get_or(param, None)
     }
 
     /// The value of a key whose default depends on the rest of the config.
-    /// With no `default`, the key must be given.
+    /// With no `default`, it is read as by [`get`](Self::get).
     pub fn get_or<T: Setting>(&mut self, param: &Param, default: Option<T>) -> Result<T> {
-        self.resolve(param, default.map(|value| value.resolved()), T::read)
+        let default = default.map(|value| value.resolved());
+        self.resolve(param, default, T::read)
     }
 
     /// The value of a key that has no default and may be left out.
@@ -194,8 +138,7 @@ impl<'a> Section<'a> {
         options: &[(&str, T)],
     ) -> Result<T> {
         let find = |typed: &str| choose(param.name, typed, options.iter().map(|o| (o.0, o)));
-        let default = derived.map(Value::from).or_else(|| param.fixed_default());
-        let name = self.resolve(param, default, |value| {
+        let name = self.resolve(param, derived.map(Value::from), |value| {
             Ok(find(&String::read(value)?)?.0.to_owned())
         })?;
         Ok(self.check(param, find(&name))?.1)
@@ -311,9 +254,10 @@ impl<'a> Section<'a> {
     fn resolve<T: Setting>(
         &mut self,
         param: &Param,
-        default: Option<Value>,
+        derived: Option<Value>,
         read: impl Fn(&Value) -> std::result::Result<T, String>,
     ) -> Result<T> {
+        let default = derived.or_else(|| param.fixed_default());
         let value = self.value(param).or(default.as_ref());
         let setting = self.check(param, read(value.ok_or_else(|| self.missing(param))?))?;
         let default = default.and_then(|value| read(&value).ok());

@@ -1,5 +1,6 @@
 //! The types that a config's values can be read as.
 
+use bounds::Interval;
 use toml::Value;
 
 use crate::limits;
@@ -127,6 +128,7 @@ impl<T: Clone> PerArm<T> {
         match self.0.as_slice() {
             [shared] => Ok(vec![shared.clone(); arms]),
             each if each.len() == arms => Ok(self.0),
+            each if arms == 1 => Err(format!("must be one value, not a list of {}", each.len())),
             each => Err(format!(
                 "has {} values for {arms} arms; give one value, or one for each arm",
                 each.len()
@@ -135,7 +137,24 @@ impl<T: Clone> PerArm<T> {
     }
 }
 
-impl<T: Setting> Setting for PerArm<T> {
+impl<T: Setting + PartialEq> Setting for PerArm<T> {
+    fn read(value: &Value) -> Result<Self, String> {
+        EachArm::read(value).map(|EachArm(each)| Self(each))
+    }
+
+    fn resolved(&self) -> Value {
+        match self.0.as_slice() {
+            [first, rest @ ..] if rest.iter().all(|other| other == first) => first.resolved(),
+            each => each.iter().map(T::resolved).collect::<Vec<_>>().into(),
+        }
+    }
+}
+
+/// One value for each arm, which also sets the number of arms.
+#[derive(Clone, Debug, PartialEq)]
+pub struct EachArm<T>(pub Vec<T>);
+
+impl<T: Setting> Setting for EachArm<T> {
     fn read(value: &Value) -> Result<Self, String> {
         let Value::Array(items) = value else {
             return Ok(Self(vec![T::read(value)?]));
@@ -150,24 +169,30 @@ impl<T: Setting> Setting for PerArm<T> {
     }
 
     fn resolved(&self) -> Value {
-        let mut each: Vec<_> = self.0.iter().map(T::resolved).collect();
-        if each.windows(2).all(|pair| pair[0] == pair[1]) {
-            return each.swap_remove(0);
-        }
-        Value::Array(each)
+        Value::Array(self.0.iter().map(T::resolved).collect())
     }
 }
 
-/// One value for each arm, which also sets the number of arms.
-#[derive(Clone, Debug, PartialEq)]
-pub struct EachArm<T>(pub Vec<T>);
+/// `[low, high]`, where an end may be `inf` or `-inf`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Range(pub Interval);
 
-impl<T: Setting> Setting for EachArm<T> {
+impl Setting for Range {
     fn read(value: &Value) -> Result<Self, String> {
-        PerArm::read(value).map(|PerArm(each)| Self(each))
+        let end = |value: &Value| match value.as_float() {
+            Some(end) if end.is_infinite() => Ok(end),
+            _ => f64::read(value),
+        };
+        let Some([low, high]) = value.as_array().map(Vec::as_slice) else {
+            return Err("must be two numbers: [low, high]".to_owned());
+        };
+        match (end(low)?, end(high)?) {
+            (low, high) if low < high => Ok(Self(Interval::new(low, high))),
+            (low, high) => Err(format!("must rise, but {low} is not under {high}")),
+        }
     }
 
     fn resolved(&self) -> Value {
-        Value::Array(self.0.iter().map(T::resolved).collect())
+        vec![self.0.lower, self.0.upper].into()
     }
 }

@@ -10,6 +10,7 @@ use super::cell::{Cell, Mark, is_absent, may_be_value, trim};
 use super::layout::{Layout, Role};
 use super::rows::{self, Rows};
 use crate::config::{choose, same_name};
+use crate::error::excerpt;
 use crate::report::text::counted;
 use crate::{Error, Result, limits};
 
@@ -337,7 +338,5 @@ fn read_head(text: &mut impl Read, head: &mut Vec<u8>) -> io::Result<usize> {
 }
 
 fn quoted(text: &str) -> String {
-    let mut shown = text.chars().map(|c| if c.is_control() { ' ' } else { c });
-    let start: String = shown.by_ref().take(QUOTED_CHARS).collect();
-    format!("`{start}{}`", shown.next().map_or("", |_| "…"))
+    format!("`{}`", excerpt(text, QUOTED_CHARS))
 }

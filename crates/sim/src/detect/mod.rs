@@ -20,21 +20,13 @@ use bounds::{Bregman, Chernoff, Delta, Model, Tally};
 
 pub use findings::{Alarm, Findings};
 
-use crate::bound::{self, AnyBound, C, DELTA, Parameter};
+use crate::bound::{AnyBound, C, DELTA, Parameter};
 use crate::config::{Document, Param, Section};
-use crate::family::{self, Families};
+use crate::family::{Families, for_data};
 use crate::interval::{feed, no_numbers};
 use crate::registry::Registry;
 use crate::{Result, with_families};
 
-pub(crate) const FAMILY: Param = Param::required(
-    family::FAMILY.name,
-    "the family of the observations, such as bernoulli (any in [0, 1]), gaussian (a change in the mean) or gaussian-sd (a change in the variance); `sim list` has them all",
-);
-const SD: Param = Param::required(
-    family::gaussian::SD.name,
-    "the known standard deviation, or a bound on it, for the gaussian family",
-);
 const FALSE_ALARM: Param = Param {
     doc: "δ: the probability of any alarm on data that never changes",
     ..DELTA
@@ -64,11 +56,7 @@ pub(crate) fn bregman(
 
 /// Every key that a [`Watch`] may read.
 pub fn params(registry: &Registry) -> Vec<Param> {
-    let families = registry.families.entries().iter();
-    bound::distinct(
-        &[FAMILY, FALSE_ALARM, C, SD],
-        families.flat_map(|entry| entry.params.clone()),
-    )
+    for_data::params(&[FALSE_ALARM, C], registry)
 }
 
 /// The Bregman detector, fed one observation at a time. It starts afresh after each alarm.
@@ -92,27 +80,15 @@ impl Watch {
     pub fn new(settings: &Document, registry: &Registry) -> Result<Self> {
         let mut section = Section::root(settings);
         section.allow(&params(registry))?;
-        let entry = registry.families.select(&mut section, &FAMILY, None)?;
-        if entry.name == "gaussian" && !section.has(&SD) {
-            section.get::<f64>(&SD)?;
-        }
-        let (families, _) = (entry.build)(&mut section, &[])?;
-        let model = with_families!(families.clone(), |each| {
-            each.into_iter()
-                .map(Chernoff::new)
-                .map(AnyBound::new)
-                .next()
-        });
+        let (families, parameter) = for_data::read(&mut section, registry)?;
+        let model = with_families!(&families, |each| AnyBound::new(Chernoff::new(each[0])));
         let (c, delta) = (section.get(&C)?, section.get(&FALSE_ALARM)?);
-        let detector = section.check(&C, bregman(families, c, delta))?().pop();
+        let detector = section.check(&C, bregman(families, c, delta))?().swap_remove(0);
         section.finish()?;
-        let (model, detector) = model
-            .zip(detector)
-            .expect("with no arms there is one family");
         Ok(Self {
             detector,
             model,
-            parameter: Parameter::of(entry.name),
+            parameter,
             count: 0,
             since: Tally::default(),
             jumps: Vec::new(),

@@ -2,11 +2,16 @@
 
 use std::sync::Arc;
 
-use bounds::Model;
 use bounds::family::Bernoulli;
+use bounds::{Bound, Model};
+use policies::best_arm::Comparable;
+use policies::credible::BetaQuantile;
 
-use super::{Assumption, Families, FamilyBuilder, for_each_arm};
+use super::{Assumption, Families, FamilyBuilder, Inference, Shareable, for_each_arm};
+use crate::Result;
 use crate::arms::Arm;
+use crate::bound::Parameter;
+use crate::config::Section;
 use crate::registry::Entry;
 
 pub(super) fn entry() -> Entry<FamilyBuilder> {
@@ -18,13 +23,28 @@ pub(super) fn entry() -> Entry<FamilyBuilder> {
                   The posterior is Beta(1 + S, 1 + n − S).",
         paper: None,
         params: Vec::new(),
-        build: Arc::new(|_, arms| {
-            let families = Families::Bernoulli(for_each_arm(Bernoulli, arms));
-            Ok((families, assumption(arms)))
+        build: Arc::new(FamilyBuilder {
+            estimates: Parameter::MEAN,
+            read,
         }),
     }
 }
 
+fn read(_: &mut Section, arms: &[Arm]) -> Result<(Families, Assumption)> {
+    let families = Families::Bernoulli(for_each_arm(Bernoulli, arms));
+    Ok((families, assumption(arms)))
+}
+
 pub(super) fn assumption(arms: &[Arm]) -> Assumption {
     Assumption::rewards_within(Bernoulli.range(), arms)
+}
+
+impl Inference for Bernoulli {
+    fn posterior_quantile(self) -> Option<impl Bound + Shareable> {
+        Some(BetaQuantile)
+    }
+
+    fn comparable(self) -> Option<impl Comparable + Shareable> {
+        Some(self)
+    }
 }

@@ -6,6 +6,10 @@ use bounds::Interval;
 use bounds::family::Gamma;
 
 use super::{Assumption, Families, FamilyBuilder, for_each_arm};
+use crate::Result;
+use crate::arms::Arm;
+use crate::bound::Parameter;
+use crate::config::Section;
 use crate::registry::Entry;
 
 pub(super) fn entry() -> Entry<FamilyBuilder> {
@@ -15,10 +19,15 @@ pub(super) fn entry() -> Entry<FamilyBuilder> {
         formula: "For exponential rewards, by their mean. It is the gamma family with shape 1.",
         paper: None,
         params: Vec::new(),
-        build: Arc::new(|_, arms| {
-            let family = Gamma::new(1.0).expect("1 is a shape");
-            let assumption = Assumption::members("exponential", Interval::POSITIVE, arms);
-            Ok((Families::Gamma(for_each_arm(family, arms)), assumption))
+        build: Arc::new(FamilyBuilder {
+            estimates: Parameter::MEAN,
+            read,
         }),
     }
+}
+
+fn read(_: &mut Section, arms: &[Arm]) -> Result<(Families, Assumption)> {
+    let family = Gamma::new(1.0).expect("1 is a shape");
+    let assumption = Assumption::members("exponential", Interval::POSITIVE, arms);
+    Ok((Families::Gamma(for_each_arm(family, arms)), assumption))
 }

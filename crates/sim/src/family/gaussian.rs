@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use bounds::Interval;
 use bounds::family::Gaussian;
+use bounds::{Bound, CentralLimit, Interval, Support};
+use policies::best_arm::Comparable;
 
-use super::{Assumption, Families, FamilyBuilder};
+use super::{Assumption, Families, FamilyBuilder, Inference, Shareable};
 use crate::Result;
 use crate::arms::Arm;
+use crate::bound::Parameter;
 use crate::config::{Param, PerArm, Positive, Section};
 use crate::registry::Entry;
 
@@ -27,11 +29,16 @@ pub(super) fn entry() -> Entry<FamilyBuilder> {
                   The posterior is N(S/n, sd²/n).",
         paper: None,
         params: vec![SD],
-        build: Arc::new(|section, arms| {
-            let (families, assumption) = assume(section, arms)?;
-            Ok((Families::Gaussian(families), assumption))
+        build: Arc::new(FamilyBuilder {
+            estimates: Parameter::MEAN,
+            read,
         }),
     }
+}
+
+fn read(section: &mut Section, arms: &[Arm]) -> Result<(Families, Assumption)> {
+    let (families, assumption) = assume(section, arms)?;
+    Ok((Families::Gaussian(families), assumption))
 }
 
 /// Reads [`SD`], for a policy that is sub-Gaussian by definition.
@@ -75,4 +82,14 @@ fn default_sds(arms: &[Arm]) -> Option<PerArm<Positive>> {
         .map(|arm| sd(arm).map(Positive))
         .collect::<Option<_>>()?;
     (!sds.is_empty()).then_some(PerArm(sds))
+}
+
+impl Inference for Gaussian {
+    fn posterior_quantile(self) -> Option<impl Bound + Shareable> {
+        CentralLimit::known(Support::REAL, self.sd()).ok()
+    }
+
+    fn comparable(self) -> Option<impl Comparable + Shareable> {
+        Some(self)
+    }
 }

@@ -6,8 +6,11 @@ use bounds::Interval;
 use bounds::family::GaussianSd;
 
 use super::known::Known;
-use super::{Families, FamilyBuilder, Transformed};
-use crate::config::Param;
+use super::{Assumption, Families, FamilyBuilder, Transformed};
+use crate::Result;
+use crate::arms::Arm;
+use crate::bound::Parameter;
+use crate::config::{Param, Section};
 use crate::registry::Entry;
 
 const MEAN: Param = Param::derived(
@@ -23,14 +26,18 @@ pub(super) fn entry() -> Entry<FamilyBuilder> {
         formula: "For Gaussian observations of known mean μ, by their sd. It is the gamma family with shape ½ on the statistic (x − μ)². It says nothing of the mean, so no policy can use it.",
         paper: None,
         params: vec![MEAN],
-        build: Arc::new(|section, arms| {
-            let means = Known::read(section, "gaussian-sd", MEAN, arms)?;
-            let families =
-                means.families(section, |x| GaussianSd::new(x).map(Transformed::GaussianSd))?;
-            Ok((
-                Families::Transformed(families),
-                means.assumption(Interval::REAL, arms),
-            ))
+        build: Arc::new(FamilyBuilder {
+            estimates: Parameter::SD,
+            read,
         }),
     }
+}
+
+fn read(section: &mut Section, arms: &[Arm]) -> Result<(Families, Assumption)> {
+    let means = Known::read(section, "gaussian-sd", MEAN, arms)?;
+    let families = means.families(section, |x| GaussianSd::new(x).map(Transformed::GaussianSd))?;
+    Ok((
+        Families::Transformed(families),
+        means.assumption(Interval::REAL, arms),
+    ))
 }

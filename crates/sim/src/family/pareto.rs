@@ -6,8 +6,11 @@ use bounds::Interval;
 use bounds::family::Pareto;
 
 use super::known::Known;
-use super::{Families, FamilyBuilder, Transformed};
-use crate::config::Param;
+use super::{Assumption, Families, FamilyBuilder, Transformed};
+use crate::Result;
+use crate::arms::Arm;
+use crate::bound::Parameter;
+use crate::config::{Param, Section};
 use crate::registry::Entry;
 
 const MINIMUM: Param = Param::derived(
@@ -23,12 +26,17 @@ pub(super) fn entry() -> Entry<FamilyBuilder> {
         formula: "For Pareto rewards of known minimum x₀, by their shape α. It is the exponential family on the statistic ln(x/x₀), whose mean is 1/α. An index is +∞ while α ≤ 1 is plausible, and such arms tie. Thompson sampling draws α from Gamma(n, rate Σ ln(x/x₀)), and plays the lowest. A policy needs one minimum for all arms.",
         paper: None,
         params: vec![MINIMUM],
-        build: Arc::new(|section, arms| {
-            let minima = Known::read_or(section, "pareto", MINIMUM, arms, Some(1.0))?;
-            let families = minima.families(section, |x| Pareto::new(x).map(Transformed::Pareto))?;
-            let least = minima.values.iter().copied().fold(f64::INFINITY, f64::min);
-            let assumption = minima.assumption(Interval::new(least, f64::INFINITY), arms);
-            Ok((Families::Transformed(families), assumption))
+        build: Arc::new(FamilyBuilder {
+            estimates: Parameter::of("pareto", "shape"),
+            read,
         }),
     }
+}
+
+fn read(section: &mut Section, arms: &[Arm]) -> Result<(Families, Assumption)> {
+    let minima = Known::read_or(section, "pareto", MINIMUM, arms, Some(1.0))?;
+    let families = minima.families(section, |x| Pareto::new(x).map(Transformed::Pareto))?;
+    let least = minima.values.iter().copied().fold(f64::INFINITY, f64::min);
+    let assumption = minima.assumption(Interval::new(least, f64::INFINITY), arms);
+    Ok((Families::Transformed(families), assumption))
 }

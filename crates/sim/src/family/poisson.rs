@@ -2,10 +2,16 @@
 
 use std::sync::Arc;
 
-use bounds::Interval;
 use bounds::family::Poisson;
+use bounds::{Bound, Interval};
+use policies::best_arm::Comparable;
+use policies::credible::GammaQuantile;
 
-use super::{Assumption, Families, FamilyBuilder, for_each_arm};
+use super::{Assumption, Families, FamilyBuilder, Inference, Shareable, for_each_arm};
+use crate::Result;
+use crate::arms::Arm;
+use crate::bound::Parameter;
+use crate::config::Section;
 use crate::registry::Entry;
 
 pub(super) fn entry() -> Entry<FamilyBuilder> {
@@ -15,9 +21,24 @@ pub(super) fn entry() -> Entry<FamilyBuilder> {
         formula: "For Poisson rewards, by their mean. KL(a, b) = a ln(a/b) − a + b. ln Mₙ(μ) = lnΓ(S + cμ) − (S + cμ) ln(n + c) − lnΓ(cμ) + cμ ln c − S ln μ + nμ. The posterior is Gamma(1 + S, rate n).",
         paper: None,
         params: Vec::new(),
-        build: Arc::new(|_, arms| {
-            let assumption = Assumption::members("poisson", Interval::POSITIVE, arms);
-            Ok((Families::Poisson(for_each_arm(Poisson, arms)), assumption))
+        build: Arc::new(FamilyBuilder {
+            estimates: Parameter::MEAN,
+            read,
         }),
+    }
+}
+
+fn read(_: &mut Section, arms: &[Arm]) -> Result<(Families, Assumption)> {
+    let assumption = Assumption::members("poisson", Interval::POSITIVE, arms);
+    Ok((Families::Poisson(for_each_arm(Poisson, arms)), assumption))
+}
+
+impl Inference for Poisson {
+    fn posterior_quantile(self) -> Option<impl Bound + Shareable> {
+        Some(GammaQuantile)
+    }
+
+    fn comparable(self) -> Option<impl Comparable + Shareable> {
+        Some(self)
     }
 }

@@ -2,7 +2,11 @@
 //! policy and bound is compiled once for them all.
 
 use bounds::family::{GammaKernel, GaussianSd, Pareto, Weibull};
-use bounds::{Error, Interval, Model};
+use bounds::{Error, Interval, Model, Tally};
+use policies::best_arm::{Comparable, Shifted};
+use policies::thompson::{Conjugate, GammaBelief};
+
+use super::{Inference, Shareable};
 
 /// A family in which some function of an observation has a gamma law.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,9 +51,38 @@ impl GammaKernel for Transformed {
     }
 }
 
-impl Transformed {
-    /// Why the statistics' means under `families` need not be in the order of the mean rewards.
-    pub(crate) fn disorder(families: &[Self]) -> Option<&'static str> {
+impl Conjugate for Transformed {
+    type Belief = GammaBelief;
+    const NEEDS_A_PULL: bool = true;
+
+    #[inline]
+    fn belief(&self, tally: &Tally) -> GammaBelief {
+        GammaBelief::of_kernel(self, tally)
+    }
+}
+
+impl Comparable for Transformed {
+    fn shift(&self, mean: f64, by: f64) -> Shifted {
+        match self {
+            Self::Weibull(family) => family.shift(mean, by),
+            Self::Pareto(family) => family.shift(mean, by),
+            Self::GaussianSd(_) => {
+                unreachable!("`family::assume` refuses to rank arms by their sd")
+            }
+        }
+    }
+}
+
+impl Inference for Transformed {
+    fn gamma_kernel(self) -> Option<impl GammaKernel + Shareable> {
+        Some(self)
+    }
+
+    fn comparable(self) -> Option<impl Comparable + Shareable> {
+        Some(self)
+    }
+
+    fn disorder(families: &[Self]) -> Option<&'static str> {
         let agree = families.windows(2).all(|pair| pair[0] == pair[1]);
         match families.first()? {
             Self::GaussianSd(_) => {

@@ -7,9 +7,12 @@ use bounds::family::Weibull;
 
 use super::gamma::SHAPE;
 use super::known::Known;
-use super::{Families, FamilyBuilder, Transformed};
-use crate::limits;
+use super::{Assumption, Families, FamilyBuilder, Transformed};
+use crate::arms::Arm;
+use crate::bound::Parameter;
+use crate::config::Section;
 use crate::registry::Entry;
+use crate::{Result, limits};
 
 pub(super) fn entry() -> Entry<FamilyBuilder> {
     Entry {
@@ -18,21 +21,25 @@ pub(super) fn entry() -> Entry<FamilyBuilder> {
         formula: "For Weibull rewards of known shape w, by their scale. It is the exponential family on the statistic xʷ. A policy needs one shape for all arms.",
         paper: None,
         params: vec![SHAPE],
-        build: Arc::new(|section, arms| {
-            let shapes = Known::read(section, "weibull", SHAPE, arms)?;
-            let families =
-                shapes.families(section, |w| Weibull::new(w).map(Transformed::Weibull))?;
-            for (number, (arm, &shape)) in (1..).zip(arms.iter().zip(&shapes.values)) {
-                let size = arm.parameter("weibull").unwrap_or(arm.mean);
-                if size > 0.0 && (shape * size.ln()).abs() > 2.0 * limits::MAGNITUDE.ln() {
-                    let fault = format!(
-                        "arm {number}: rewards to the power {shape} would not fit a float; change their unit to bring them near 1"
-                    );
-                    return Err(section.fault(&SHAPE, fault));
-                }
-            }
-            let assumption = shapes.assumption(Interval::POSITIVE, arms);
-            Ok((Families::Transformed(families), assumption))
+        build: Arc::new(FamilyBuilder {
+            estimates: Parameter::of("weibull", "scale"),
+            read,
         }),
     }
+}
+
+fn read(section: &mut Section, arms: &[Arm]) -> Result<(Families, Assumption)> {
+    let shapes = Known::read(section, "weibull", SHAPE, arms)?;
+    let families = shapes.families(section, |w| Weibull::new(w).map(Transformed::Weibull))?;
+    for (number, (arm, &shape)) in (1..).zip(arms.iter().zip(&shapes.values)) {
+        let size = arm.parameter("weibull").unwrap_or(arm.mean);
+        if size > 0.0 && (shape * size.ln()).abs() > 2.0 * limits::MAGNITUDE.ln() {
+            let fault = format!(
+                "arm {number}: rewards to the power {shape} would not fit a float; change their unit to bring them near 1"
+            );
+            return Err(section.fault(&SHAPE, fault));
+        }
+    }
+    let assumption = shapes.assumption(Interval::POSITIVE, arms);
+    Ok((Families::Transformed(families), assumption))
 }

@@ -27,7 +27,7 @@ pub use sums::SUMS;
 
 use crate::bound::sequence::{self, INTERSECT, SIDE, Sequence};
 use crate::bound::{self, Context, DELTA, FAMILY, Parameter};
-use crate::config::{Document, KeyPath, Origin, Param, Section, same_name};
+use crate::config::{Document, KeyPath, Origin, Param, Section, distinct, same_name};
 use crate::registry::Registry;
 use crate::report::text::counted;
 use crate::{Error, Result};
@@ -52,7 +52,7 @@ pub fn params(registry: &Registry) -> Vec<Param> {
         .entries()
         .iter()
         .map(|entry| &entry.params);
-    bound::distinct(&own, bounds.chain(families).flatten().copied())
+    distinct(&own, bounds.chain(families).flatten().copied())
 }
 
 /// A bound whose settings have passed every check.
@@ -85,9 +85,8 @@ impl Query {
             let fault = format!("{name} takes no family, since it assumes {assumes}; remove it");
             return Err(section.fault(&FAMILY, fault));
         }
-        if names_family(&settings, "gaussian") && !section.has(&SD) {
-            // Its absence is reported here, in words that suit data and not arms.
-            section.get::<f64>(&SD)?;
+        if names_family(&settings, "gaussian") {
+            section.require(&SD)?;
         }
         section.start_label();
         let blueprint = (entry.build.read)(&mut section, &context)?;

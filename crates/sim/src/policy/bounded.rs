@@ -1,10 +1,8 @@
 //! What the policies for bounded rewards share.
 
-use bounds::Interval;
-
 use crate::Result;
 use crate::arms::Arm;
-use crate::config::{EachArm, Param, Section};
+use crate::config::{Param, Range, Section};
 use crate::family::{Assumption, joint_range};
 use crate::limits::MAGNITUDE;
 
@@ -17,15 +15,15 @@ pub const SUPPORT: Param = Param::derived(
 
 /// Reads [`SUPPORT`].
 pub fn assume(section: &mut Section, arms: &[Arm]) -> Result<Assumption> {
-    let default = joint_range(arms);
-    let default = EachArm(vec![default.lower, default.upper]);
-    match section.get_or(&SUPPORT, Some(default))?.0[..] {
-        [lower, upper] if upper - lower >= MAGNITUDE.recip() => Ok(Assumption::rewards_within(
-            Interval::new(lower, upper),
-            arms,
-        )),
-        _ => Err(section.fault(&SUPPORT, "must be two rising numbers, such as [0, 1]")),
+    let Range(support) = section.get_or(&SUPPORT, Some(Range(joint_range(arms))))?;
+    if !(MAGNITUDE.recip()..f64::INFINITY).contains(&support.width()) {
+        let fault = format!(
+            "must be finite, and at least {:.0e} wide",
+            MAGNITUDE.recip()
+        );
+        return Err(section.fault(&SUPPORT, fault));
     }
+    Ok(Assumption::rewards_within(support, arms))
 }
 
 /// Whether every reward is 0 or 1.

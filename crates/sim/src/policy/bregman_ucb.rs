@@ -6,7 +6,7 @@ use bounds::Bregman;
 
 use super::optimism::{DELTA, Optimism};
 use super::{Blueprint, PolicyBuilder, Problem};
-use crate::bound::C;
+use crate::bound::{BREGMAN_PAPER, C};
 use crate::config::Section;
 use crate::registry::Entry;
 use crate::{Result, family, with_families};
@@ -16,9 +16,7 @@ pub(super) fn entry() -> Entry<PolicyBuilder> {
         name: "bregman-ucb",
         title: "Bregman-UCB",
         formula: "The index is the largest μ with ln Mₙ(μ) ≤ level, where Mₙ is the family's mixture martingale with regulariser c.",
-        paper: Some(
-            "Chowdhury, Saux, Maillard and Gopalan, Bregman deviations of generic exponential families (arXiv 2201.07306)",
-        ),
+        paper: Some(BREGMAN_PAPER),
         params: family::params(&[DELTA, C]),
         build: Arc::new(build),
     }

@@ -35,6 +35,10 @@ impl Strategy for Clipped<Box<dyn Strategy>> {
             support: self.support,
         })
     }
+
+    fn host(&self, run: &mut dyn FnMut()) {
+        self.inner.host(run);
+    }
 }
 
 impl Policy for Clipped<Box<dyn Policy + '_>> {

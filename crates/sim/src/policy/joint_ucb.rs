@@ -7,7 +7,7 @@ use bounds::{Interval, JointGaussian};
 use super::optimism::{DELTA, Optimism};
 use super::{Blueprint, PolicyBuilder, Problem};
 use crate::Result;
-use crate::bound::C;
+use crate::bound::{BREGMAN_PAPER, C};
 use crate::config::Section;
 use crate::family::Assumption;
 use crate::registry::Entry;
@@ -17,7 +17,7 @@ pub(super) fn entry() -> Entry<PolicyBuilder> {
         name: "joint-bregman-ucb",
         title: "Joint Bregman-UCB",
         formula: "For Gaussian arms of unknown sd. The index is the largest μ for which some σ has ln Mₙ(μ, σ) ≤ level, where Mₙ is the mixture martingale for the mean and sd together. It is +∞ while the sample is small.",
-        paper: super::bregman_ucb::entry().paper,
+        paper: Some(BREGMAN_PAPER),
         params: vec![DELTA, C],
         build: Arc::new(build),
     }

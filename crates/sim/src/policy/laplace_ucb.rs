@@ -7,7 +7,7 @@ use bounds::Laplace;
 use super::optimism::{DELTA, Optimism};
 use super::{Blueprint, PolicyBuilder, Problem};
 use crate::Result;
-use crate::bound::C;
+use crate::bound::{C, LAPLACE_PAPER};
 use crate::config::Section;
 use crate::family::gaussian::{self, SD};
 use crate::registry::Entry;
@@ -17,9 +17,7 @@ pub(super) fn entry() -> Entry<PolicyBuilder> {
         name: "laplace-ucb",
         title: "Laplace-UCB",
         formula: "The index is S/n + sd √(2 (1 + c/n) (level + ½ ln(1 + n/c)) / n).",
-        paper: Some(
-            "Abbasi-Yadkori, Pál and Szepesvári, Improved algorithms for linear stochastic bandits (2011)",
-        ),
+        paper: Some(LAPLACE_PAPER),
         params: vec![DELTA, C, SD],
         build: Arc::new(build),
     }

@@ -228,10 +228,7 @@ pub(crate) fn admit<B: ?Sized>(
 
 /// The value of a key that lies from 0 to 1. `derived` is the default of a key that has no fixed one.
 fn probability(section: &mut Section, param: &Param, derived: Option<f64>) -> Result<f64> {
-    let value = match derived {
-        Some(_) => section.get_or(param, derived),
-        None => section.get(param),
-    }?;
+    let value = section.get_or(param, derived)?;
     if (0.0..=1.0).contains(&value) {
         return Ok(value);
     }

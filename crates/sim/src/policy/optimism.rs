@@ -99,8 +99,7 @@ impl Optimism {
             Blueprint::new(OverBounds(self, bounds))
         } else {
             // Such rewards are drawn one by one, so a single erased type costs little and builds faster.
-            let erased = bounds.into_iter().map(AnyBound::new);
-            let bounds = erased.map(Saturating::new).collect();
+            let bounds = AnyBound::each(bounds).map(Saturating::new).collect();
             Blueprint::new(OverBounds(self, bounds))
         };
         if self.is_chosen && self.schedule.depends_on_pulls() {

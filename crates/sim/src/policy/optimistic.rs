@@ -51,9 +51,8 @@ fn build(section: &mut Section, problem: &Problem) -> Result<Blueprint> {
             format!("{name} has no sufficient statistic, so it cannot be an index"),
         )
     })?;
-    let summing = bounds.iter().map(AnyBound::promising::<Asymptotic, true>);
     // Only a bound that needs no more than the sum of the rewards lets the engine draw blocks.
-    let mut policy = match summing.collect::<Option<Vec<_>>>() {
+    let mut policy = match AnyBound::all_promising::<Asymptotic, true>(&bounds) {
         Some(summing) => optimism.over(summing, Ok),
         None => optimism.over(bounds, Ok),
     }?;

@@ -2,17 +2,15 @@
 
 use std::sync::Arc;
 
-use bounds::{CentralLimit, ChiSquareQuantile, ClopperPearson, Interval, Support};
+use bounds::{ClopperPearson, Interval};
 use policies::Schedule;
-use policies::credible::{BetaQuantile, DegreesQuantile, GammaQuantile};
 
 use super::optimism::{DELTA, Optimism};
 use super::{Blueprint, PolicyBuilder, Problem};
-use crate::Result;
 use crate::config::Section;
-use crate::family::gaussian::SD;
-use crate::family::{self, Assumption, Families};
+use crate::family::{self, Assumption, FAMILY, Families, Inference};
 use crate::registry::Entry;
+use crate::{Result, with_families};
 
 pub(super) fn cp_ucb() -> Entry<PolicyBuilder> {
     Entry {
@@ -45,21 +43,18 @@ pub(super) fn bayes_ucb() -> Entry<PolicyBuilder> {
 fn build_bayes(section: &mut Section, problem: &Problem) -> Result<Blueprint> {
     let optimism = Optimism::scheduled(Schedule::Time, problem);
     let (families, mut assumption) = family::assume(section, problem.registry, problem.arms)?;
-    let blueprint = match families {
-        Families::Bernoulli(each) => {
-            assumption = coins(problem);
-            optimism.over(each, |_| Ok(BetaQuantile))
-        }
-        Families::Gaussian(each) => optimism.over(each, |family| {
-            section.check(&SD, CentralLimit::known(Support::REAL, family.sd()))
-        }),
-        Families::Poisson(each) => optimism.over(each, |_| Ok(GammaQuantile)),
-        Families::Gamma(each) => optimism.over(each, |family| Ok(ChiSquareQuantile::new(family))),
-        Families::ChiSquare(each) => optimism.over(each, |_| Ok(DegreesQuantile)),
-        Families::Transformed(each) => {
-            optimism.over(each, |family| Ok(ChiSquareQuantile::new(family)))
-        }
-    }?;
+    if matches!(families, Families::Bernoulli(_)) {
+        assumption = coins(problem);
+    }
+    let unfit = || {
+        section.fault(
+            &FAMILY,
+            "has no posterior quantile, so this policy cannot take it",
+        )
+    };
+    let blueprint = with_families!(families, |each| {
+        optimism.over(each, |family| family.posterior_quantile().ok_or_else(unfit))
+    })?;
     Ok(blueprint.assuming(assumption))
 }
 

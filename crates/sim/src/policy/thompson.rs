@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use bounds::Tally;
-use policies::thompson::{Binarised, Conjugate, GammaBelief};
+use policies::thompson::{Binarised, Conjugate};
 use policies::{Policy, Thompson};
 
 use super::{Blueprint, PolicyBuilder, Problem, Strategy, bounded};
 use crate::config::Section;
-use crate::family::{Families, Transformed};
+use crate::family::Families;
 use crate::registry::Entry;
 use crate::{Result, family, with_families};
 
@@ -49,15 +48,5 @@ impl<F: Conjugate + Send + Sync> Strategy for Posteriors<F> {
         } else {
             Box::new(policy)
         }
-    }
-}
-
-impl Conjugate for Transformed {
-    type Belief = GammaBelief;
-    const NEEDS_A_PULL: bool = true;
-
-    #[inline]
-    fn belief(&self, tally: &Tally) -> GammaBelief {
-        GammaBelief::of_kernel(self, tally)
     }
 }

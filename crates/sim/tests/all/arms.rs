@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use sim::arms::{Arm, Environment};
+use sim::bound::Parameter;
 use sim::config::Section;
 use sim::{Document, Registry};
 use statrs::distribution::{Beta, Continuous, ContinuousCDF, Gamma, Normal};
@@ -195,7 +196,7 @@ fn an_arm_knows_its_parameter_in_each_family() {
         Some(3.0)
     );
     assert_eq!(
-        arm("beta", "alpha = 1\nbeta = 3").parameter("bernoulli"),
+        Parameter::MEAN.truth(&arm("beta", "alpha = 1\nbeta = 3")),
         Some(0.25)
     );
     let heavy = arm("pareto", "shape = 0.5");

@@ -1,7 +1,9 @@
 //! What every bound in the registry must do, in each of its uses.
 
+use bounds::family::Gaussian;
 use bounds::validity::Holds;
-use sim::bound::when;
+use bounds::{Bound, Chernoff};
+use sim::bound::{AnyBound, when};
 use sim::interval::{Query, Rows};
 use sim::{Document, Registry};
 
@@ -129,6 +131,7 @@ fn optimism_over_a_named_bound_is_the_policy_of_that_name() {
     ];
     for arms in [
         "distribution = 'bernoulli'\nmeans = [0.6, 0.5]",
+        "distribution = 'gaussian'\nmeans = [0.6, 0.5]",
         "distribution = 'pareto'\nshape = [2, 3]",
     ] {
         for (policy, bound) in pairs {
@@ -186,5 +189,16 @@ fn a_known_sd_covers_the_whole_range_of_random_means() {
         };
         assert!(refusal(&with(too_small)).contains("assumes an sd of at most"));
         build(&with(enough)).unwrap();
+    }
+}
+
+#[test]
+fn a_hidden_bound_keeps_the_radius_that_ucb_sprints_on() {
+    let bounds = [2.0, 2.0, 3.0].map(|sd| Chernoff::new(Gaussian::new(sd).unwrap()));
+    for (hidden, bound) in AnyBound::each(bounds.to_vec()).zip(bounds) {
+        assert_eq!(
+            hidden.radius_scale().unwrap(),
+            bound.radius_scale().unwrap()
+        );
     }
 }

@@ -10,9 +10,10 @@ use policies::{Rewards, Stream};
 
 pub use curve::Curve;
 
-use super::keys::{Range, short};
+use super::arm::hoeffding_sd;
+use super::keys::short;
 use super::{Arm, discrete};
-use crate::config::{Param, Section};
+use crate::config::{Param, Range, Section};
 use crate::{Result, limits};
 use piece::Piece;
 
@@ -119,7 +120,7 @@ impl Window {
         let [low, high] = [self.ends.lower, self.ends.upper].map(short);
         let confined = confined.ok_or(format!("its law has no mass between {low} and {high}"))?;
         // Cutting a Gaussian in either way keeps it within its own constant.
-        let hoeffding = Some(0.5 * support.width()).filter(|sd| sd.is_finite());
+        let hoeffding = hoeffding_sd(support);
         Ok(Arm {
             support,
             sub_gaussian: (arm.sub_gaussian.into_iter().chain(hoeffding)).reduce(f64::min),

@@ -1,9 +1,10 @@
 //! The arms' families as trait objects, so that each rule is compiled once.
 
 use bounds::Bregman;
-use policies::best_arm::{Comparable, Law, Shifted};
+use policies::best_arm::Law;
 
-use crate::family::{Families, Transformed};
+use crate::family::{Families, Inference};
+use crate::with_families;
 
 /// Past this ratio of two arms' sds, floats cannot place the means at which they are compared.
 const SD_RATIO: f64 = 1e9;
@@ -30,39 +31,21 @@ pub(super) fn check_comparable(families: &Families) -> Result<(), String> {
 pub(super) struct Laws(Vec<Box<dyn Law>>);
 
 impl Laws {
-    /// Takes the regulariser of the martingales. `None` for a family that is not [`Comparable`].
+    /// Takes the regulariser of the martingales. `None` for a family that is not [comparable](Inference::comparable).
     pub fn new(families: &Families, c: f64) -> Option<Result<Self, bounds::Error>> {
-        Some(match families {
-            Families::Bernoulli(each) => Self::of(each, c),
-            Families::Gaussian(each) => Self::of(each, c),
-            Families::Poisson(each) => Self::of(each, c),
-            Families::Gamma(each) => Self::of(each, c),
-            Families::Transformed(each) => Self::of(each, c),
-            _ => return None,
-        })
+        with_families!(families, |each| Self::of(each, c))
     }
 
-    fn of<F: Comparable + Copy + Send + Sync + 'static>(
-        families: &[F],
-        c: f64,
-    ) -> Result<Self, bounds::Error> {
-        let law = |&family| Ok(Box::new(Bregman::new(family, c)?) as Box<dyn Law>);
-        families.iter().map(law).collect::<Result<_, _>>().map(Self)
+    fn of(families: &[impl Inference], c: f64) -> Option<Result<Self, bounds::Error>> {
+        let law = |family: &_| {
+            let bound = Bregman::new(Inference::comparable(*family)?, c);
+            Some(bound.map(|bound| Box::new(bound) as Box<dyn Law>))
+        };
+        let laws: Option<Result<_, _>> = families.iter().map(law).collect();
+        Some(laws?.map(Self))
     }
 
     pub fn each(&self) -> Vec<&dyn Law> {
         self.0.iter().map(|law| &**law).collect()
-    }
-}
-
-impl Comparable for Transformed {
-    fn shift(&self, mean: f64, by: f64) -> Shifted {
-        match self {
-            Self::Weibull(family) => family.shift(mean, by),
-            Self::Pareto(family) => family.shift(mean, by),
-            Self::GaussianSd(_) => {
-                unreachable!("`family::assume` refuses to rank arms by their sd")
-            }
-        }
     }
 }

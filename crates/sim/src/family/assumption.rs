@@ -1,0 +1,39 @@
+//! What is taken for granted about the arms.
+
+use bounds::Interval;
+
+use crate::arms::Arm;
+
+/// What a policy takes for granted about rewards, and whether the arms grant it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Assumption {
+    /// The rewards that the policy can take.
+    pub support: Interval,
+    /// How the arms break the assumption, if they do: a phrase that follows the policy's name.
+    pub breach: Option<String>,
+}
+
+impl Assumption {
+    /// That every reward lies in `support`.
+    pub fn rewards_within(support: Interval, arms: &[Arm]) -> Self {
+        let fits = |arm: &Arm| [arm.support.lower, arm.support.upper].map(|x| support.contains(x));
+        let breach = arms.iter().position(|arm| fits(arm) != [true, true]);
+        let breach = breach.map(|index| {
+            let (Interval { lower, upper }, arm) = (support, index + 1);
+            format!("assumes rewards in [{lower}, {upper}], but arm {arm} can pay outside that")
+        });
+        Self { support, breach }
+    }
+
+    /// That every arm's law is in `family`, whose observations lie in `support`.
+    pub fn members(family: &str, support: Interval, arms: &[Arm]) -> Self {
+        let outsider = arms.iter().position(|arm| arm.membership(family).is_none());
+        let breach = outsider.map(|index| {
+            format!(
+                "assumes the {family} family, but the law of arm {} is not in it",
+                index + 1
+            )
+        });
+        Self { support, breach }
+    }
+}

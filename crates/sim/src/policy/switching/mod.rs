@@ -1,0 +1,94 @@
+//! Policies for arms that change. Each is built around a base policy, whose keys it shares.
+
+mod fading;
+mod oracle;
+mod restarting;
+
+pub(super) use fading::{discounted, sliding_window};
+pub(super) use oracle::oracle;
+pub(super) use restarting::{bregman_restart, glr_restart};
+
+use policies::Policy;
+use policies::switching::{Forgetful, Memory};
+
+use super::{Blueprint, PolicyBuilder, Problem, Strategy};
+use crate::Result;
+use crate::config::{Param, Section};
+use crate::registry::Entry;
+
+const BASE: Param = Param::optional(
+    "base",
+    "\"kl-ucb\"",
+    "the `type` of the policy that it is built around, whose own keys go in this table too",
+);
+
+/// The base's entry, if `entry` is built around one. It may not be built around one itself.
+pub(super) fn base_entry<'r>(
+    section: &mut Section,
+    entry: &Entry<PolicyBuilder>,
+    problem: &Problem<'r>,
+) -> Result<Option<&'r Entry<PolicyBuilder>>> {
+    let has_base =
+        |entry: &Entry<PolicyBuilder>| entry.params.iter().any(|key| key.name == BASE.name);
+    if !has_base(entry) {
+        return Ok(None);
+    }
+    match problem.registry.policies.select(section, &BASE, None)? {
+        base if has_base(base) => {
+            Err(section.fault(&BASE, format!("{} needs a base itself", base.name)))
+        }
+        base => Ok(Some(base)),
+    }
+}
+
+fn read_base(section: &mut Section, problem: &Problem) -> Result<Blueprint> {
+    let entry = problem.registry.policies.select(section, &BASE, None)?;
+    (entry.build)(section, problem)
+}
+
+/// The base, which must have an index for a [`Memory`] to feed.
+fn index_base(section: &mut Section, problem: &Problem) -> Result<Blueprint> {
+    let base = read_base(section, problem)?;
+    if base.strategy.optimist().is_none() {
+        let fault =
+            "must be a policy whose index is a confidence bound, such as `kl-ucb` or `bregman-ucb`";
+        return Err(section.fault(&BASE, fault));
+    }
+    Ok(base)
+}
+
+/// The index of `base`, on the tallies that a fresh `memory` keeps.
+fn forgetting<M: Memory + 'static>(
+    base: Blueprint,
+    problem: &Problem,
+    memory: impl Fn() -> M + Send + Sync + 'static,
+) -> Blueprint {
+    let strategy = Box::new(Forgetting {
+        base: base.strategy,
+        horizon: problem.horizon,
+        memory,
+    });
+    Blueprint { strategy, ..base }
+}
+
+struct Forgetting<F> {
+    base: Box<dyn Strategy>,
+    horizon: u64,
+    memory: F,
+}
+
+impl<M: Memory + 'static, F: Fn() -> M + Send + Sync> Strategy for Forgetting<F> {
+    fn start(&self) -> Box<dyn Policy + '_> {
+        let (bounds, schedule) = self
+            .base
+            .optimist()
+            .expect("the base was checked")
+            .indexes();
+        Box::new(Forgetful::new(
+            bounds,
+            schedule,
+            self.horizon,
+            (self.memory)(),
+        ))
+    }
+}

@@ -1,0 +1,38 @@
+//! A policy that is told of each change.
+
+use std::sync::Arc;
+
+use policies::Policy;
+use policies::switching::Oracle;
+
+use super::{BASE, read_base};
+use crate::policy::{Blueprint, PolicyBuilder, Strategy};
+use crate::registry::Entry;
+
+pub fn oracle() -> Entry<PolicyBuilder> {
+    Entry {
+        name: "oracle",
+        title: "Oracle",
+        formula: "The base, which may be any policy, started afresh at each true change: every arm and t are reset.",
+        paper: None,
+        params: vec![BASE],
+        build: Arc::new(|section, problem| {
+            let base = read_base(section, problem)?;
+            let strategy = Box::new(Told(base.strategy, problem.changes.to_vec()));
+            Ok(Blueprint { strategy, ..base })
+        }),
+    }
+}
+
+/// A strategy, and the rounds of the changes that it is told of.
+struct Told(Box<dyn Strategy>, Vec<u64>);
+
+impl Strategy for Told {
+    fn start(&self) -> Box<dyn Policy + '_> {
+        Box::new(Oracle::new(|| self.0.start(), &self.1))
+    }
+
+    fn host(&self, run: &mut dyn FnMut()) {
+        self.0.host(run);
+    }
+}
