@@ -156,7 +156,7 @@ fn settings_out_of_range_are_refused() {
         ("9", "'exp3'\ngamma = -0.1", "from 0 to 1"),
         ("9", "'explore-then-commit'\npulls = 0", "at least 1"),
         ("9", "'npts'\nsupport = [1, 0]", "must rise"),
-        ("9", "'ucb-v'\nsupport = 5", "must rise"),
+        ("9", "'ucb-v'\nsupport = 5", "two numbers"),
         ("1000001", "'npts'", "at most 1e6"),
         ("10000001", "'rb-sda'", "at most 1e7"),
     ] {
