@@ -95,6 +95,27 @@ fn each_arm_pays_its_stated_mean_and_variance_within_its_support() {
     }
 }
 
+#[test]
+fn beta_draws_follow_the_beta_law() {
+    for (a, b) in [
+        (0.05, 0.3),
+        (0.5, 3.0),
+        (4.0, 0.7),
+        (1.0, 1.0),
+        (2.0, 5.0),
+        (300.0, 70.0),
+    ] {
+        let mut rewards = draws(&arm("beta", &format!("alpha = {a}\nbeta = {b}")), 20_000);
+        rewards.sort_by(f64::total_cmp);
+        let law = Beta::new(a, b).unwrap();
+        // statrs takes a point under 1e-15 for 0.
+        for (rank, &reward) in rewards.iter().enumerate().filter(|(_, x)| **x > 1e-14) {
+            let distance = (law.cdf(reward) - rank as f64 / 2e4).abs();
+            assert!(distance < 2.23 / 2e4f64.sqrt(), "{a}, {b}: {reward}");
+        }
+    }
+}
+
 fn assert_close(found: f64, exact: f64) {
     assert!(
         (found - exact).abs() <= 1e-8 * exact.abs(),
