@@ -28,3 +28,4 @@ mod sweeps;
 mod tightness;
 mod trace;
 mod verdicts;
+mod windows;

@@ -72,7 +72,8 @@ pub(super) fn apply(section: &mut Section, arms: Vec<Arm>) -> Result<Vec<Arm>> {
     }
     let window = Window { ends, clips };
     let confine = |(arm, number): (Arm, usize)| {
-        let (redraw, support, variance) = (arm.redraw.clone(), arm.support, arm.variance);
+        let (redraw, support) = (arm.redraw.clone(), arm.support);
+        let ceiling = window.variance_ceiling(&arm);
         let confined = window.confine(arm);
         let mut arm = section.check(
             &key,
@@ -80,7 +81,8 @@ pub(super) fn apply(section: &mut Section, arms: Vec<Arm>) -> Result<Vec<Arm>> {
         )?;
         if let Some(redraw) = redraw {
             if arm.support != support {
-                arm.variance = window.largest_variance(&arm, variance);
+                let by_constant = arm.sub_gaussian.map_or(f64::INFINITY, |sd| sd * sd);
+                arm.variance = arm.variance.max(ceiling).min(by_constant);
             }
             arm.redraw = Some(Arc::new(move |rng| window.confine(redraw(rng)?)));
         }
@@ -90,14 +92,29 @@ pub(super) fn apply(section: &mut Section, arms: Vec<Arm>) -> Result<Vec<Arm>> {
 }
 
 impl Window {
-    /// A variance that serves at every mean of a random `arm`, whose largest was `uncut` before the cut.
-    fn largest_variance(self, arm: &Arm, uncut: f64) -> f64 {
-        // Clipping never raises a variance, nor does truncating a log-concave law.
-        let uncut = uncut.max(arm.variance);
-        match arm.sub_gaussian {
-            Some(sd) if self.clips => uncut.min(sd * sd),
-            Some(sd) => sd * sd,
-            None => uncut,
+    /// What the variance of a random `arm` cannot pass after the cut, at any of its means.
+    fn variance_ceiling(self, arm: &Arm) -> f64 {
+        // Clipping never raises a variance, nor does truncating one of these laws. Far in its tail,
+        // a gamma law of shape k < 1 has 1/k times its own.
+        let keeps_variance = self.clips
+            || matches!(
+                arm.density,
+                Some(
+                    Density::Poisson(_)
+                        | Density::Continuous(
+                            Curve::Gaussian { .. }
+                                | Curve::Power {
+                                    power: 1.0,
+                                    decay: 1.0,
+                                    ..
+                                }
+                        )
+                )
+            );
+        if keeps_variance {
+            arm.variance
+        } else {
+            f64::INFINITY
         }
     }
 
