@@ -180,10 +180,7 @@ fn read_law(
     section.allow(entry.params.iter().chain(&SHARED))?;
     let arms = (entry.build)(section)?;
     // Before the window, whose moments take a quadrature for each arm.
-    if total.arms + arms.len() > limits::ARMS {
-        let limit = limits::ARMS;
-        return Err(section.fault_here(format!("a bandit can have at most {limit} arms")));
-    }
+    Footprint::check_arms(total.arms + arms.len()).map_err(|fault| section.fault_here(fault))?;
     let arms = window::apply(section, arms)?;
     for (arm, number) in arms.iter().zip(total.arms + 1..) {
         if let Some(objection) = objection(arm) {

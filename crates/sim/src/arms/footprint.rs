@@ -27,7 +27,16 @@ impl Footprint {
         }
     }
 
+    /// Refuses more than [`limits::ARMS`] arms.
+    pub(super) fn check_arms(arms: usize) -> Result<(), String> {
+        if arms > limits::ARMS {
+            return Err(format!("a bandit can have at most {} arms", limits::ARMS));
+        }
+        Ok(())
+    }
+
     /// Refuses more than [`limits::ATOMS`] values.
+    #[inline]
     pub(super) fn check_values(values: usize) -> Result<(), String> {
         let limit = limits::ATOMS;
         if values > limit {

@@ -1,16 +1,13 @@
-//! What the commands on one column of the user's data share: options, input and output.
+//! What the commands on one column of the user's data share: their input and their output.
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use clap::{Arg, ArgMatches, Command};
-
-use super::print;
-use crate::config::{Fallback, KeyPath, Origin, Param, Table as Settings, Value};
-use crate::data::{DataFile, Observation};
+use super::stdout::print_with;
+use crate::data::{DataFile, Header, Observation};
 use crate::figure::Figure;
 use crate::report::{FigureFile, Table};
-use crate::{Document, Error, Result};
+use crate::{Error, Result};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -20,6 +17,9 @@ pub(super) struct Source {
     /// The column, by its name or its number from 1 [default: the only column of numbers]
     #[arg(long, value_name = "NAME")]
     pub column: Option<String>,
+    /// Take the first row as the header, even if its names look like numbers
+    #[arg(long)]
+    pub header: bool,
 }
 
 impl Source {
@@ -33,123 +33,86 @@ impl Source {
         if self.file.is_none() && io::stdin().is_terminal() {
             return Err(Error::Input(format!("there is no data; {advice}")));
         }
-        let mut file = DataFile::open(self.file.as_deref().unwrap_or(Path::new("-")))?;
-        let column = file.column_or_only(self.column.as_deref(), "--column")?;
-        // A damaged first value passes for a heading, unless the user has named it.
-        let is_doubtful =
-            |heading: &str| self.column.is_none() && heading.contains(char::is_numeric);
-        let doubt = file.heading(column).is_some_and(is_doubtful);
-        let doubt = doubt.then(|| {
-            format!(
-                "{}: took {} for the column's name",
-                file.name(),
-                file.title(column)
-            )
-        });
+        let header = Header::given(self.header);
+        let mut file = match self.file.as_deref().filter(|path| *path != Path::new("-")) {
+            Some(path) => DataFile::open(path, header),
+            None => DataFile::new("standard input", io::stdin().lock(), header),
+        }?;
+        let typed = self.column.as_deref();
+        let column = file.column_or_only(typed, "--column")?;
+        file.check_header(column, typed.as_slice(), "give it with --column")?;
         let mut numbers = file.numbers(column);
         while let Some(observation) = numbers.next() {
             let Observation { row, value } = observation?;
             push(row, value).map_err(|cause| numbers.fault(cause))?;
         }
-        Ok(doubt.into_iter().chain(numbers.notes()).collect())
+        Ok(numbers.notes())
     }
 }
 
-/// Gives `command` an option for each of `params`.
-pub(super) fn with_keys(command: Command, params: &[Param], heading: &'static str) -> Command {
-    command.args(params.iter().map(|param| {
-        let (help, is_switch) = match param.default {
-            Fallback::Value("false") => (param.doc.to_owned(), true),
-            Fallback::Value(default) => (
-                format!("{} [default: {}]", param.doc, default.trim_matches('"')),
-                false,
-            ),
-            Fallback::Derived(words) => (
-                param.doc.to_owned(),
-                words.starts_with("true") || words.starts_with("false"),
-            ),
-            Fallback::Required => (param.doc.to_owned(), false),
+#[derive(clap::Args)]
+#[group(skip)]
+pub(super) struct Plot {
+    /// Draw a figure in this .svg, .png or .pdf file
+    #[arg(long = "plot", id = "plot", value_name = "FILE")]
+    pub path: Option<PathBuf>,
+    /// Let --plot replace a file that exists
+    #[arg(long, requires = "plot")]
+    replace: bool,
+}
+
+impl Plot {
+    /// Checks the figure's name. Call it before the work, so that a bad one costs nothing.
+    pub fn output(&self, source: &Source) -> Result<Output<'_>> {
+        let check = |path| {
+            let file = FigureFile::new(path).map_err(|cause| cause.to_string());
+            (file.and_then(|file| self.check_vacant(path, source).map(|()| file)))
+                .map_err(|fault| Error::Input(format!("--plot: {fault}")))
         };
-        let option = Arg::new(param.name).long(flag(param)).help(help);
-        let option = option.help_heading(heading);
-        if is_switch {
-            let switch = option.value_name("BOOL").num_args(0..=1);
-            switch.require_equals(true).default_missing_value("true")
+        Ok(Output {
+            file: self.path.as_deref().map(check).transpose()?,
+            replace: self.replace,
+        })
+    }
+
+    fn check_vacant(&self, path: &Path, source: &Source) -> std::result::Result<(), String> {
+        let Ok(taken) = path.canonicalize() else {
+            return Ok(());
+        };
+        let (data, name) = (source.file.as_deref(), path.display());
+        if data.and_then(|data| data.canonicalize().ok()) == Some(taken) {
+            Err(format!("{name} is the data; choose another name"))
+        } else if self.replace {
+            Ok(())
         } else {
-            option.value_name("VALUE").allow_hyphen_values(true)
-        }
-    }))
-}
-
-fn flag(param: &Param) -> String {
-    param.name.replace('_', "-")
-}
-
-/// What `new` makes of the options that [`with_keys`] added. Its errors name them as options.
-pub(super) fn from_keys<T>(
-    matches: &ArgMatches,
-    params: &[Param],
-    new: impl FnOnce(&Document) -> Result<T>,
-) -> Result<T> {
-    let options = matches.subcommand().map_or(matches, |(_, options)| options);
-    let mut settings = Document::from(Settings::new());
-    for param in params {
-        if let Some(text) = options.get_one::<String>(param.name) {
-            let origin = Origin::Argument(format!("--{}", flag(param)));
-            settings.set(&KeyPath::root().key(param.name), value(text), origin)?;
+            Err(format!(
+                "{name} exists already; choose another name, or add --replace"
+            ))
         }
     }
-    new(&settings).map_err(|error| {
-        let as_option = |text: String, param: &Param| {
-            text.replace(&format!("`{}`", param.name), &format!("--{}", flag(param)))
-        };
-        Error::Input(params.iter().fold(error.to_string(), as_option))
-    })
 }
 
-/// Where a command's findings go. It is made before the work, so that a bad name costs nothing.
-pub(super) struct Output<'a>(Option<FigureFile<'a>>);
+/// Where a command's findings go.
+pub(super) struct Output<'a> {
+    file: Option<FigureFile<'a>>,
+    replace: bool,
+}
 
-impl<'a> Output<'a> {
-    pub fn new(plot: Option<&'a Path>) -> Result<Self> {
-        let file = plot.map(FigureFile::new).transpose();
-        (file.map(Self)).map_err(|cause| Error::Input(format!("--plot: {cause}")))
-    }
-
-    /// Prints the notes and the table, and draws the figure if one was asked for.
-    pub fn write(
-        self,
-        notes: &[String],
-        table: &Table,
-        figure: impl FnOnce() -> Figure,
-    ) -> Result<()> {
+impl Output<'_> {
+    /// Prints the notes and the table, and writes the figure if one was asked for.
+    pub fn write(self, notes: &[String], table: &Table, figure: Option<Figure>) -> Result<()> {
         for note in notes {
-            let _ = writeln!(io::stderr(), "note: {note}");
+            let _ = writeln!(
+                io::stderr(),
+                "note: {}",
+                note.replace(char::is_control, " ")
+            );
         }
-        let mut csv = Vec::new();
-        (table.write_csv(&mut csv))
-            .map_err(|cause| Error::unwritable(Path::new("standard output"), cause))?;
-        print(&String::from_utf8_lossy(&csv))?;
-        self.0.map_or(Ok(()), |file| file.write(&figure()))
+        print_with(|out| table.write_csv(out))?;
+        match self.file.zip(figure) {
+            Some((file, figure)) if self.replace => file.write(&figure),
+            Some((file, figure)) => file.create(&figure),
+            None => Ok(()),
+        }
     }
-}
-
-/// An option's text as a config would hold it: `0,100` and `[0, 100]` are lists.
-fn value(text: &str) -> Value {
-    let text = text.trim();
-    if text.contains(',') {
-        return Value::Array(
-            text.trim_matches(['[', ']'])
-                .split(',')
-                .map(value)
-                .collect(),
-        );
-    }
-    let number = text
-        .parse()
-        .map(Value::Integer)
-        .or_else(|_| text.parse().map(Value::Float));
-    number
-        .or_else(|_| text.parse())
-        .unwrap_or_else(|_| text.into())
 }

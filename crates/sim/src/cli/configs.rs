@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::config::{KeyPath, Origin, Value};
+use super::keys::scalar;
+use crate::config::{KeyPath, Origin};
 use crate::experiment::{HORIZON, RUNS, SEED};
 use crate::{Document, Error, Experiment, Folder, Registry, Result};
 
@@ -71,9 +72,8 @@ impl Options {
     fn document(&self, path: &Path) -> Result<Document> {
         let mut document = Document::read(path)?;
         for (key, text) in self.replacements() {
-            let value = text.parse().unwrap_or_else(|_| Value::from(text));
             let origin = Origin::Argument(format!("--{key}"));
-            document.set(&KeyPath::root().key(key), value, origin)?;
+            document.set(&KeyPath::root().key(key), scalar(text), origin)?;
         }
         Ok(document)
     }

@@ -1,10 +1,9 @@
 //! `sim interval`: a confidence interval for the user's own data.
 
-use std::path::PathBuf;
-
 use clap::{ArgMatches, Command};
 
-use super::column::{self, Output, Source};
+use super::column::{Plot, Source};
+use super::keys;
 use crate::interval::{self, Answer, Query, Rows};
 use crate::{Error, Registry, Result};
 
@@ -16,14 +15,13 @@ pub(super) struct Arguments {
     /// Print a row after every observation
     #[arg(long)]
     path: bool,
-    /// Draw the path in this .svg, .png or .pdf file
-    #[arg(long, value_name = "FILE")]
-    plot: Option<PathBuf>,
+    #[command(flatten)]
+    plot: Plot,
 }
 
 /// Gives `command` an option for each key that a query may read.
 pub(super) fn with_keys(command: Command, registry: &Registry) -> Command {
-    column::with_keys(
+    keys::with_keys(
         command,
         &interval::params(registry),
         "The bound and its keys",
@@ -32,15 +30,17 @@ pub(super) fn with_keys(command: Command, registry: &Registry) -> Command {
 
 pub(super) fn run(arguments: &Arguments, matches: &ArgMatches, registry: &Registry) -> Result<()> {
     let params = interval::params(registry);
-    let query = column::from_keys(matches, &params, |settings| Query::new(settings, registry))?;
-    let output = Output::new(arguments.plot.as_deref())?;
-    let answer = arguments.answer(&query)?;
+    let query = keys::from_keys(matches, &params, |settings| Query::new(settings, registry))?;
+    let output = arguments.plot.output(&arguments.source)?;
+    let mut answer = arguments.answer(&query)?;
+    let figure = arguments.plot.path.is_some().then(|| answer.figure());
+    let notes = std::mem::take(&mut answer.notes);
     let table = if arguments.path {
-        answer.table()
+        answer.into_table()
     } else {
         answer.last_row()
     };
-    output.write(&answer.notes, &table, || answer.figure())
+    output.write(&notes, &table, figure)
 }
 
 impl Arguments {
@@ -49,8 +49,9 @@ impl Arguments {
             let clashes = [
                 (self.source.file.is_some(), "a FILE"),
                 (self.source.column.is_some(), "--column"),
+                (self.source.header, "--header"),
                 (self.path, "--path"),
-                (self.plot.is_some(), "--plot"),
+                (self.plot.path.is_some(), "--plot"),
             ];
             return match clashes.iter().find(|(given, _)| *given) {
                 Some((_, name)) => Err(Error::Input(format!(
@@ -59,7 +60,7 @@ impl Arguments {
                 None => Ok(answer),
             };
         }
-        let mut sample = query.sample(match (self.path, &self.plot) {
+        let mut sample = query.sample(match (self.path, &self.plot.path) {
             (true, _) => Rows::All,
             (false, Some(_)) => Rows::Spaced,
             (false, None) => Rows::Last,

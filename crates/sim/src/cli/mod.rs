@@ -4,9 +4,11 @@ mod column;
 mod configs;
 mod detect;
 mod interval;
+mod keys;
 mod run;
 mod saving;
 mod slurm;
+mod stdout;
 mod watch;
 
 use std::ffi::OsString;
@@ -19,6 +21,7 @@ use crate::config::choose;
 use crate::report::Staged;
 use crate::report::text::counted;
 use crate::{Document, Error, Experiment, Folder, Registry, Result};
+use stdout::print;
 
 /// Bandit experiments, from a TOML file to tables and figures.
 #[derive(Parser)]
@@ -150,14 +153,4 @@ fn plot(folder: &Folder, registry: &Registry) -> Result<()> {
     folder.store_figures(&report)?;
     let figures = counted(report.figures.len() as u64, "figure");
     print(&format!("Drew {figures} in {}\n", folder.path().display()))
-}
-
-/// Writes to standard output. A reader that has gone, as `head` does, is no fault.
-fn print(text: &str) -> Result<()> {
-    match io::stdout().write_all(text.as_bytes()) {
-        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::unwritable(Path::new("standard output"), cause))
-        }
-        _ => Ok(()),
-    }
 }

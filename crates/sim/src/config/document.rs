@@ -1,6 +1,7 @@
 //! A config's values, and where each came from.
 
-use std::collections::BTreeMap;
+use std::any::Any;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
@@ -24,7 +25,11 @@ pub struct Document {
     overrides: Vec<(KeyPath, Origin)>,
     /// Where each data file that it names was found. Its variants share the list.
     data_files: Arc<Mutex<BTreeMap<String, PathBuf>>>,
+    /// What has been made of those files, if it is [remembering](Self::remembering).
+    memory: Option<Arc<Memory>>,
 }
+
+type Memory = Mutex<HashMap<String, Arc<dyn Any + Send + Sync>>>;
 
 /// Where to point when a value that was [`set`](Document::set) is at fault.
 #[derive(Clone, Debug)]
@@ -96,6 +101,32 @@ impl Document {
     /// Every answer that [`locate`](Self::locate) has given, or is to give.
     pub(crate) fn data_files(&self) -> MutexGuard<'_, BTreeMap<String, PathBuf>> {
         (self.data_files.lock()).unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The same config, whose variants read each data file once between them. It is for one check:
+    /// a later one must see what the files then hold.
+    pub(crate) fn remembering(self) -> Self {
+        let memory = Some(Arc::default());
+        Self { memory, ..self }
+    }
+
+    /// What `make` returns, or returned for an earlier variant under the same `key`.
+    pub(super) fn once<T: Any + Send + Sync>(
+        &self,
+        key: String,
+        make: impl FnOnce() -> Result<T>,
+    ) -> Result<Arc<T>> {
+        let Some(memory) = &self.memory else {
+            return make().map(Arc::new);
+        };
+        let memory = || memory.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = memory().get(&key).cloned();
+        if let Some(known) = known.and_then(|known| known.downcast().ok()) {
+            return Ok(known);
+        }
+        let made = Arc::new(make()?);
+        memory().insert(key, made.clone());
+        Ok(made)
     }
 
     /// Adds or replaces the value at `path`. The table or list that is to hold it must exist.
@@ -179,6 +210,7 @@ impl From<Table> for Document {
             source: None,
             overrides: Vec::new(),
             data_files: Arc::default(),
+            memory: None,
         }
     }
 }

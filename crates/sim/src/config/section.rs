@@ -1,7 +1,9 @@
 //! Reading one table of a config through its declared parameters.
 
+use std::any::Any;
 use std::fmt::Display;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use toml::{Table, Value};
 
@@ -211,6 +213,16 @@ impl<'a> Section<'a> {
         self.document.locate(name)
     }
 
+    /// What `make` reads from a data file, once for all the cells of a sweep. `key` must hold every
+    /// setting that the result depends on.
+    pub fn once<T: Any + Send + Sync>(
+        &self,
+        key: String,
+        make: impl FnOnce() -> Result<T>,
+    ) -> Result<Arc<T>> {
+        self.document.once(key, make)
+    }
+
     /// Keeps a sentence about the input that is to be printed with the results.
     pub fn note(&mut self, note: String) {
         self.notes.push(note);
@@ -286,7 +298,8 @@ impl<'a> Section<'a> {
         }
     }
 
-    fn missing(&self, param: &Param) -> Error {
+    /// The error for a key that must be given, and is not.
+    pub fn missing(&self, param: &Param) -> Error {
         let Param { name, doc, .. } = param;
         let keys = self.given.keys().map(String::as_str);
         match nearest(name, keys.filter(|key| !self.allowed.contains(key))) {

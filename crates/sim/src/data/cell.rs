@@ -25,18 +25,22 @@ pub(super) fn is_absent(cell: &str) -> bool {
     ABSENT.iter().any(|mark| cell.eq_ignore_ascii_case(mark))
 }
 
-/// Whether a heading reads like a damaged value, such as `about 1.5`, `3kg` or `#DIV/0!`.
-/// `Arm 1` does only if `is_suspect`, and `PM2.5` never does.
-pub(super) fn may_be_value(heading: &str, is_suspect: bool) -> bool {
+/// Whether a cell is like `#DIV/0!` or `#NAME?`.
+pub(super) fn is_spreadsheet_error(cell: &str) -> bool {
+    cell.starts_with('#') && cell.ends_with(['!', '?'])
+}
+
+/// Whether a heading reads like a damaged value: `about 1`, `12 kg`, `1.2.3` or `O.5`. Digits that
+/// follow a letter, as in `x1`, `arm_2` and `PM2.5`, are part of a name.
+pub(super) fn may_be_value(heading: &str) -> bool {
     let text: String = heading.nfkc().collect();
-    let is_error = text.starts_with('#') && text.ends_with(['!', '?']);
-    let is_suspect = is_suspect || !text.contains(' ');
-    let is_number = |word: &str| {
-        let word = word.trim_matches(|c: char| !c.is_alphanumeric());
-        word.starts_with(char::is_numeric) && (is_suspect || word.contains(['.', ',']))
+    let Some(first_digit) = text.find(char::is_numeric) else {
+        return false;
     };
+    let is_in_a_word = text[..first_digit].ends_with(|c: char| c.is_alphabetic() || c == '_');
+    let is_mistyped = Cell::read(&text.replace(['O', 'o', 'l', 'I'], "0")).is_number();
     // A sound number heads a column only where pandas has numbered them.
-    is_error || (Cell::read(heading) == Cell::Text && text.split(' ').any(is_number))
+    Cell::read(heading) == Cell::Text && (!is_in_a_word || is_mistyped)
 }
 
 /// A trimmed cell's content.
@@ -111,6 +115,11 @@ pub(super) struct Decimals {
 }
 
 impl Decimals {
+    pub const POINT: Self = Self {
+        point: true,
+        comma: false,
+    };
+
     #[inline]
     pub fn learn(&mut self, cell: Cell) {
         if let Cell::Number(_, Mark::Decimal(mark)) = cell {

@@ -4,10 +4,10 @@
 //! input, and then streams the rows in constant memory.
 //!
 //! ```
-//! use sim::data::DataFile;
+//! use sim::data::{DataFile, Header};
 //!
 //! let text = "Trial 7\n\nPlot;Yield\nA;1,5\nB;NA\nC;2,25\n";
-//! let mut file = DataFile::new("trial.csv", text.as_bytes())?;
+//! let mut file = DataFile::new("trial.csv", text.as_bytes(), Header::Detect)?;
 //! let mut numbers = file.numbers(file.column("yield")?);
 //! let read: Vec<_> = numbers.by_ref().collect::<Result<_, _>>()?;
 //! assert_eq!(read.iter().map(|x| (x.row, x.value)).collect::<Vec<_>>(), [(4, 1.5), (6, 2.25)]);
@@ -16,10 +16,15 @@
 //! ```
 
 mod cell;
+mod columns;
 mod file;
+mod header;
 mod layout;
 mod numbers;
 mod rows;
+mod sample;
+mod summaries;
 
-pub use file::{DataFile, Header};
+pub use file::DataFile;
+pub use header::Header;
 pub use numbers::{Numbers, Observation};

@@ -128,7 +128,10 @@ impl<R: Read> Rows<R> {
                 }
                 Ok(true) => self.row = self.reader.position().line() - 1,
             }
-            if self.cells.iter().any(|cell| !trim(cell).is_empty()) {
+            let last = self.cells.as_slice().last();
+            if last.is_some_and(u8::is_ascii_alphanumeric)
+                || self.cells.iter().any(|cell| !trim(cell).is_empty())
+            {
                 return Ok(true);
             }
         }

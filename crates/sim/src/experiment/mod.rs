@@ -137,7 +137,7 @@ impl Experiment {
         ]
         .concat();
         let sweep = Sweep::read(&mut root, document, &fixed)?;
-        let cells = Cells::plan(&document.without(&OVERALL), &sweep, registry)?;
+        let cells = Cells::plan(&document.without(&OVERALL).remembering(), &sweep, registry)?;
 
         let scope = published::Scope {
             subject: cells.subject,

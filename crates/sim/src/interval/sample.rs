@@ -29,6 +29,8 @@ pub struct Sample {
     rows: Rows,
     /// The distance between the sizes that get a row.
     stride: u64,
+    /// The observations since the last row.
+    pending: u64,
     path: Path,
 }
 
@@ -40,6 +42,7 @@ impl Sample {
             tally: Tally::default(),
             rows,
             stride: if rows == Rows::Last { u64::MAX } else { 1 },
+            pending: 0,
             path: Path::default(),
         }
     }
@@ -52,6 +55,7 @@ impl Sample {
     }
 
     /// Adds an observation. One outside the support is refused, and changes nothing.
+    #[inline]
     pub fn push(&mut self, observation: f64) -> std::result::Result<(), bounds::Error> {
         self.stream.update(observation)?;
         match self.query.sequence.method.bound() {
@@ -59,24 +63,27 @@ impl Sample {
             Some(bound) => (self.tally).push_without_scatter(bound.statistic(observation)),
             None => self.tally.push(observation),
         }
-        if self.rows == Rows::All || (self.tally.n as u64).is_multiple_of(self.stride) {
-            self.path.push(self.row());
-        }
-        if self.rows == Rows::Spaced && self.path.rows().len() == SPACED_ROWS {
-            self.stride *= 2;
-            let rows = self.path.rows();
-            self.path = rows
-                .filter(|row| row.0.is_multiple_of(self.stride))
-                .collect();
+        self.pending += 1;
+        if self.pending == self.stride {
+            self.add_row();
         }
         Ok(())
+    }
+
+    fn add_row(&mut self) {
+        self.path.push(self.row());
+        self.pending = 0;
+        if self.rows == Rows::Spaced && self.path.rows().len() == SPACED_ROWS {
+            self.stride *= 2;
+            self.path = self.path.rows().skip(1).step_by(2).collect();
+        }
     }
 
     /// The rows, the last of which is for the whole sample.
     pub fn finish(mut self) -> Result<Answer> {
         if self.tally.n == 0.0 {
             return Err(no_numbers());
-        } else if !(self.tally.n as u64).is_multiple_of(self.stride) {
+        } else if self.pending > 0 {
             self.path.push(self.row());
         }
         Ok(Answer::new(&self.query, self.path))

@@ -22,8 +22,17 @@ impl<'a> FigureFile<'a> {
 
     /// Draws `figure`, in place of any file of this name.
     pub fn write(self, figure: &Figure) -> Result<()> {
+        self.stage(figure)?.replace()
+    }
+
+    /// Draws `figure`, unless a file has this name.
+    pub fn create(self, figure: &Figure) -> Result<()> {
+        self.stage(figure)?.create()
+    }
+
+    fn stage(self, figure: &Figure) -> Result<Staged> {
         let Self(path, (_, encode)) = self;
         let bytes = encode(&figure.draw());
-        Staged::new(path, |out| out.write_all(&bytes))?.replace()
+        Staged::new(path, |out| out.write_all(&bytes))
     }
 }

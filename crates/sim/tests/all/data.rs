@@ -3,12 +3,14 @@
 use std::io::{self, Read};
 
 use rand::RngExt;
-use sim::data::DataFile;
+use sim::data::{DataFile, Header};
 
 /// The values of the column `typed`, or of the only one, and how many cells were left out.
 fn read(bytes: impl AsRef<[u8]>, typed: Option<&str>) -> sim::Result<(Vec<f64>, u64)> {
-    let mut file = DataFile::new("t.csv", bytes.as_ref())?;
-    let mut numbers = file.numbers(file.column_or_only(typed, "--column")?);
+    let mut file = DataFile::new("t.csv", bytes.as_ref(), Header::Detect)?;
+    let column = file.column_or_only(typed, "--column")?;
+    file.check_header(column, typed.as_slice(), "give it with --column")?;
+    let mut numbers = file.numbers(column);
     let values: sim::Result<_> = numbers.by_ref().map(|number| Ok(number?.value)).collect();
     Ok((values?, numbers.missing()))
 }
@@ -61,13 +63,43 @@ fn every_way_of_saving_a_table_gives_the_same_numbers() {
 fn a_name_may_hold_digits() {
     for (name, typed) in [
         ("PM2.5", None),
-        ("Arm 1", None),
+        ("arm_1", None),
+        ("yield (kg/m2)", None),
+        ("Arm 1", Some("arm 1")),
+        ("2024 yield", Some("2024 yield")),
         ("Trial\nx1", None),
         ("dose 0.5", Some("Dose 0.5")),
     ] {
         let numbers = read(format!("{name}\n1\n2\n"), typed).unwrap();
         assert_eq!(numbers, (vec![1.0, 2.0], 0));
     }
+}
+
+#[test]
+fn a_damaged_first_value_never_passes_for_a_name() {
+    for value in [
+        "about 1", "1.2.3", "12 kg", "1O", "O.5", "l2", "ca.5", "$5", "(3)", "#REF!",
+    ] {
+        for text in [format!("{value}\n2\n3\n"), format!("p,{value}\nq,2\nr,3\n")] {
+            let message = read(&text, None).expect_err(&text).to_string();
+            assert!(
+                message.contains(&format!("row 1: `{value}` could be")),
+                "{message}"
+            );
+            assert_eq!(read(&text, Some(value)).unwrap().0, [2.0, 3.0]);
+        }
+    }
+    assert!(read("about 1,NA\n2.5,3\n4,5\n", Some("1")).is_err());
+    assert_eq!(
+        read("Arm 1,Arm 2\n2.5,3\n4,5\n", Some("1")).unwrap().0,
+        [2.5, 4.0]
+    );
+}
+
+#[test]
+fn a_label_that_recurs_is_no_summary() {
+    let text = "grade,x\naverage,1\ngood,5\naverage,2\n";
+    assert_eq!(read(text, None).unwrap().0, [1.0, 5.0, 2.0]);
 }
 
 #[test]
@@ -111,7 +143,7 @@ fn what_is_ambiguous_is_refused_with_its_row() {
         ("a,x\np,about 1\np,2\nq,3\n", "row 2, column `x`"),
         ("x\n#DIV/0!\n2\n3\n", "row 2, column `x`"),
         ("x\n１．５\n2\n3\n", "row 2, column `x`"),
-        ("１\n0\n1\n", "row 1, column 1"),
+        ("１\n0\n1\n", "row 1: `１` could be"),
         ("about 1.5\n2\n3\n", "row 1: `about 1.5` could be"),
         ("won\nabout 1\n0\n1\n", "row 2: `about 1` could be"),
         ("a,x\np,~1.5\nq,2\nr,3\n", "row 2: `~1.5` could be"),
@@ -123,6 +155,7 @@ fn what_is_ambiguous_is_refused_with_its_row() {
         ("a,x\np,1,5\nq,2,5\n", "row 2: has 3 cells"),
         ("x,note\n1,\"open\n2,b\n3,c\n", "row 2: a quote is opened"),
         ("a,x\np,1\nq,2\nTotal,3\n", "row 4: is a total"),
+        ("a,x\np,1\nq,2\nMean:,1.5\n", "row 4: may hold the mean"),
         ("x,y\n1.5,2\n3,4\n", "choose one of `x`, `y` with --column"),
         ("x\n", "holds no numbers"),
         ("\n\n", "is empty"),
@@ -154,7 +187,7 @@ fn rows_keep_their_numbers_far_past_the_sampled_start() {
 
 #[test]
 fn an_endless_row_is_refused() {
-    let file = DataFile::new("t.csv", b"x\n1\n".chain(io::repeat(b'7')));
+    let file = DataFile::new("t.csv", b"x\n1\n".chain(io::repeat(b'7')), Header::Detect);
     let mut file = file.unwrap();
     let fault = file.numbers(0).find_map(Result::err).unwrap();
     assert!(

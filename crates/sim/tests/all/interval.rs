@@ -199,6 +199,38 @@ fn the_path_is_printed_and_drawn() {
 }
 
 #[test]
+fn a_figure_replaces_a_file_only_if_told_to_and_never_the_data() {
+    let scratch = with_data("1\n0\n");
+    for command in ["interval", "detect"] {
+        let plot = |options| format!("{command} --family bernoulli {options}");
+        scratch.write("mine.svg", "1\n");
+        scratch.refuses(&plot("x.csv --plot mine.svg"), "add --replace");
+        scratch.refuses(&plot("mine.svg --plot ./mine.svg --replace"), "is the data");
+        assert_eq!(scratch.read("mine.svg"), "1\n");
+        scratch.succeeds(&plot("x.csv --plot mine.svg --replace"));
+        assert!(scratch.read("mine.svg").contains("<svg"));
+    }
+}
+
+#[test]
+fn a_number_can_be_a_header() {
+    let scratch = with_data("2024\n3\n5\n");
+    assert_eq!(
+        ask(&scratch, "--family poisson x.csv --header")[..2],
+        [2.0, 4.0]
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_reader_that_has_gone_is_no_fault() {
+    let (scratch, (reader, writer)) = (with_data(&"1\n".repeat(2000)), std::io::pipe().unwrap());
+    drop(reader);
+    let mut command = scratch.command("interval --family bernoulli x.csv --path");
+    assert!(command.stdout(writer).status().unwrap().success());
+}
+
+#[test]
 fn bad_input_is_refused_with_its_cause() {
     let scratch = with_data("a,b\n0.5,1\n\n1.5,2\n");
     for (options, cause) in [

@@ -2,7 +2,7 @@
 
 use sim::{Document, Experiment, Registry};
 
-use crate::support::{Scratch, config};
+use crate::support::{Outcome, Scratch, config};
 
 const WIDE: &str = "old,new\n1,4.5\n2,NA\n6,7.5\n";
 const LONG: &str = "Arm;Reward\nold;6\nnew;4,5\nold;2\nnew;7,5\nold;1\n";
@@ -93,8 +93,49 @@ fn a_table_that_is_not_clearly_arms_is_refused() {
             "one arm or two",
         ),
         ("a\n1e60\n", "", "is not within"),
+        ("about 1\n2\n3\n", "", "row 1: `about 1` could be"),
+        (
+            "p,12 kg\np,2\nq,3\n",
+            "arm_column = 1",
+            "add `header = true`",
+        ),
     ] {
         let message = digest(table, keys).expect_err(table).to_string();
         assert!(message.contains(cause), "{message}");
     }
+}
+
+/// A pipe can be read only once.
+#[cfg(unix)]
+#[test]
+fn a_sweep_reads_its_table_once() {
+    let (reader, mut writer) = std::io::pipe().unwrap();
+    std::io::Write::write_all(&mut writer, LONG.as_bytes()).unwrap();
+    drop(writer);
+    let arms = "distribution = 'replay'\nfile = '/dev/stdin'\narm_column = 'arm'";
+    let sweep = "[[sweep]]\nkey = 'horizon'\nvalues = [10, 20, 30]";
+    let scratch = Scratch::with(&(config("", arms, &["type = 'ucb'"]) + sweep));
+    let outcome = Outcome::of(scratch.command("check a.toml").stdin(reader));
+    assert!(outcome.stdout.contains("3 cells"), "{}", outcome.stderr);
+}
+
+#[test]
+fn a_later_check_sees_new_data() {
+    let scratch = scratch(WIDE, "");
+    let document = Document::read(&scratch.path("study/a.toml")).unwrap();
+    let resolve = || Experiment::new(&document, &Registry::default()).unwrap();
+    let before = resolve();
+    scratch.write("study/t.csv", &WIDE.replace('6', "8"));
+    assert_ne!(resolve().config(), before.config());
+}
+
+#[test]
+fn a_change_of_file_keeps_the_reward_column_by_its_name() {
+    let scratch = scratch(
+        LONG,
+        "arm_column = 'arm'\n[[change]]\nat = 9\nfile = 'u.csv'",
+    );
+    scratch.write("study/u.csv", "arm,day,reward\nold,700,3\nnew,800,4\n");
+    scratch.succeeds("study/a.toml --out out");
+    assert!(scratch.read("out/arms.csv").contains("new,4.09"));
 }

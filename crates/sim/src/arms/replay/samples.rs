@@ -1,0 +1,204 @@
+//! Each arm's name and values, from the rows of a table.
+
+use std::collections::HashMap;
+
+use sha2::{Digest, Sha256};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::arms::{Arm, Footprint, discrete};
+use crate::data::DataFile;
+use crate::report::text::counted;
+use crate::{Result, limits};
+
+/// This many arms get a note each on their missing cells, and the rest share one.
+const NOTED_ARMS: usize = 20;
+
+/// One arm's cells.
+pub(super) struct Sample {
+    name: Option<String>,
+    /// Once the table is read, they rise and there is at least one.
+    values: Vec<f64>,
+    missing: u64,
+}
+
+/// Reads a table with one of `columns` for each arm.
+pub(super) fn read_wide(
+    file: &mut DataFile,
+    columns: &[usize],
+    notes: &mut Vec<String>,
+) -> Result<Vec<Sample>> {
+    let sample = |&column: &usize| {
+        let name = file.heading(column).map(checked_name).transpose();
+        let name = name.map_err(|fault| file.fault(format!("column {}: {fault}", column + 1)));
+        name.map(Sample::new)
+    };
+    let mut samples: Vec<Sample> = columns.iter().map(sample).collect::<Result<_>>()?;
+    distinct_names(&samples).map_err(|fault| file.fault(fault))?;
+    if samples.iter().all(|sample| sample.name.is_none()) {
+        let note = "found no header; if the first row names the arms, add `header = true`";
+        notes.push(note.to_owned());
+    }
+    let mut cells = 0;
+    while file.advance()? {
+        for (sample, &column) in samples.iter_mut().zip(columns) {
+            sample.take(file, column, &mut cells)?;
+        }
+    }
+    finish(samples, file, notes)
+}
+
+/// Reads a table with an arm and a reward in each row. The arms come in the order of their names.
+pub(super) fn read_long(
+    file: &mut DataFile,
+    [arms, rewards]: [usize; 2],
+    notes: &mut Vec<String>,
+) -> Result<Vec<Sample>> {
+    let (mut samples, mut unnamed, mut cells) = (Vec::new(), 0, 0);
+    // A cell that is a known name, byte for byte, needs no trimming or decoding.
+    let mut places = foldhash::HashMap::<Box<[u8]>, usize>::default();
+    while file.advance()? {
+        let place = if let Some(&place) = places.get(file.bytes(arms)) {
+            place
+        } else if let Some(name) = file.text(arms)? {
+            let place = *places
+                .entry(name.as_bytes().into())
+                .or_insert(samples.len());
+            if place == samples.len() {
+                let name = Footprint::check_arms(place + 1).and_then(|()| checked_name(name));
+                let name = name.map_err(|fault| file.fault_in_cell(arms, fault))?;
+                samples.push(Sample::new(Some(name)));
+            }
+            place
+        } else {
+            unnamed += 1;
+            continue;
+        };
+        samples[place].take(file, rewards, &mut cells)?;
+    }
+    if samples.is_empty() {
+        return Err(file.fault("no row names an arm"));
+    }
+    distinct_names(&samples).map_err(|fault| file.fault(fault))?;
+    if unnamed > 0 {
+        notes.push(format!("left out {} with no arm", counted(unnamed, "row")));
+    }
+    let number = |sample: &Sample| {
+        let number = sample.name.as_deref().and_then(|name| name.parse().ok());
+        number.unwrap_or(f64::INFINITY)
+    };
+    samples.sort_by(|a, b| f64::total_cmp(&number(a), &number(b)).then(a.name.cmp(&b.name)));
+    finish(samples, file, notes)
+}
+
+fn finish(
+    mut samples: Vec<Sample>,
+    file: &DataFile,
+    notes: &mut Vec<String>,
+) -> Result<Vec<Sample>> {
+    for (index, sample) in samples.iter_mut().enumerate() {
+        if sample.values.is_empty() {
+            return Err(file.fault(format!("arm {} has no values", sample.title(index))));
+        }
+        sample.values.sort_unstable_by(f64::total_cmp);
+    }
+    let note = |count, arms| format!("left out {} of {arms}", counted(count, "empty or NA cell"));
+    let mut gappy = (samples.iter().enumerate()).filter(|(_, sample)| sample.missing > 0);
+    for (index, sample) in gappy.by_ref().take(NOTED_ARMS) {
+        notes.push(note(sample.missing, format!("arm {}", sample.title(index))));
+    }
+    if let rest @ 1.. = gappy.map(|(_, sample)| sample.missing).sum::<u64>() {
+        notes.push(note(rest, "the other arms".to_owned()));
+    }
+    Ok(samples)
+}
+
+impl Sample {
+    fn new(name: Option<String>) -> Self {
+        Self {
+            name,
+            values: Vec::new(),
+            missing: 0,
+        }
+    }
+
+    /// How a message names the arm at this place.
+    fn title(&self, index: usize) -> String {
+        (self.name.as_ref()).map_or_else(|| (index + 1).to_string(), |name| format!("{name:?}"))
+    }
+
+    pub fn into_arm(self) -> Arm {
+        let runs = self.values.chunk_by(|a, b| a == b);
+        let atoms = runs.map(|run| (run[0], run.len() as f64)).collect();
+        Arm {
+            name: self.name,
+            ..discrete::arm(atoms)
+        }
+    }
+
+    /// Takes in `column` of the file's current row. `cells` counts the values of all the arms.
+    #[inline]
+    fn take(&mut self, file: &mut DataFile, column: usize, cells: &mut usize) -> Result<()> {
+        let Some(value) = file.number(column)? else {
+            self.missing += 1;
+            return Ok(());
+        };
+        *cells += 1;
+        let fault = if value.abs() > limits::MAGNITUDE {
+            format!("{value:e} is not within ±{:e}", limits::MAGNITUDE)
+        } else if let Err(fault) = Footprint::check_values(*cells) {
+            fault
+        } else {
+            self.values.push(value);
+            return Ok(());
+        };
+        Err(file.fault_in_cell(column, fault))
+    }
+}
+
+/// An arm's name on one line.
+fn checked_name(name: &str) -> std::result::Result<String, String> {
+    if name.contains(char::REPLACEMENT_CHARACTER) {
+        return Err("an arm's name is not UTF-8 text; save the file as CSV UTF-8".to_owned());
+    }
+    if name.chars().count() > limits::LABEL_CHARS {
+        return Err(format!(
+            "an arm's name can have at most {} characters",
+            limits::LABEL_CHARS
+        ));
+    }
+    Ok(name.replace(char::is_control, " "))
+}
+
+/// Refuses two names that may be one arm typed in two ways.
+fn distinct_names(samples: &[Sample]) -> std::result::Result<(), String> {
+    let mut seen = HashMap::new();
+    for name in samples.iter().filter_map(|sample| sample.name.as_ref()) {
+        let key = name.nfkc().collect::<String>().to_lowercase();
+        let key = key.trim_end_matches(".0").trim_end_matches('.').to_owned();
+        if let Some(earlier) = seen.insert(key, name) {
+            return Err(format!(
+                "{earlier:?} and {name:?} may be one arm or two; spell them alike, or name them apart"
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// It covers what was read and not the bytes, so saving the table in another way keeps it.
+pub(super) fn digest(samples: &[Sample]) -> String {
+    let mut hash = Sha256::new();
+    for Sample { name, values, .. } in samples {
+        let name = name.as_deref().unwrap_or_default();
+        for length in [name.len(), values.len()] {
+            hash.update((length as u64).to_le_bytes());
+        }
+        hash.update(name);
+        values
+            .iter()
+            .for_each(|value| hash.update(value.to_le_bytes()));
+    }
+    hash.finalize()
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
+}

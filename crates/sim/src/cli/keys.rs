@@ -1,0 +1,76 @@
+//! The keys of a config, as options of a command.
+
+use clap::{Arg, ArgMatches, Command};
+
+use crate::config::{Fallback, KeyPath, Origin, Param, Table as Settings, Value};
+use crate::{Document, Error, Result};
+
+/// Gives `command` an option for each of `params`.
+pub(super) fn with_keys(command: Command, params: &[Param], heading: &'static str) -> Command {
+    command.args(params.iter().map(|param| {
+        let (help, is_switch) = match param.default {
+            Fallback::Value("false") => (param.doc.to_owned(), true),
+            Fallback::Value(default) => (
+                format!("{} [default: {}]", param.doc, default.trim_matches('"')),
+                false,
+            ),
+            Fallback::Derived(words) => (
+                param.doc.to_owned(),
+                words.starts_with("true") || words.starts_with("false"),
+            ),
+            Fallback::Required => (param.doc.to_owned(), false),
+        };
+        let option = Arg::new(param.name).long(flag(param)).help(help);
+        let option = option.help_heading(heading);
+        if is_switch {
+            let switch = option.value_name("BOOL").num_args(0..=1);
+            switch.require_equals(true).default_missing_value("true")
+        } else {
+            option.value_name("VALUE").allow_hyphen_values(true)
+        }
+    }))
+}
+
+fn flag(param: &Param) -> String {
+    param.name.replace('_', "-")
+}
+
+/// What `new` makes of the options that [`with_keys`] added. Its errors name them as options.
+pub(super) fn from_keys<T>(
+    matches: &ArgMatches,
+    params: &[Param],
+    new: impl FnOnce(&Document) -> Result<T>,
+) -> Result<T> {
+    let options = matches.subcommand().map_or(matches, |(_, options)| options);
+    let mut settings = Document::from(Settings::new());
+    for param in params {
+        if let Some(text) = options.get_one::<String>(param.name) {
+            let origin = Origin::Argument(format!("--{}", flag(param)));
+            settings.set(&KeyPath::root().key(param.name), value(text), origin)?;
+        }
+    }
+    new(&settings).map_err(|error| {
+        let as_option = |text: String, param: &Param| {
+            text.replace(&format!("`{}`", param.name), &format!("--{}", flag(param)))
+        };
+        Error::Input(params.iter().fold(error.to_string(), as_option))
+    })
+}
+
+/// An option's text as a config would hold it: `0,100` and `[0, 100]` are lists.
+fn value(text: &str) -> Value {
+    if !text.contains(',') {
+        return scalar(text);
+    }
+    let items = text.trim().trim_matches(['[', ']']).split(',');
+    Value::Array(items.map(scalar).collect())
+}
+
+/// An option's text as one value of a config: `.5` and `1_000` are numbers, and a word is text.
+pub(super) fn scalar(text: &str) -> Value {
+    let text = text.trim();
+    (text.parse().map(Value::Integer))
+        .or_else(|_| text.parse().map(Value::Float))
+        .or_else(|_| text.parse())
+        .unwrap_or_else(|_| text.into())
+}
