@@ -22,8 +22,8 @@ pub trait OrRaise<T> {
 impl<T> OrRaise<T> for sim::Result<T> {
     fn or_raise(self) -> PyResult<T> {
         self.map_err(|error| match error {
-            Error::Input(message) => InputError::new_err(message),
-            other => RunError::new_err(other.to_string()),
+            Error::Input(_) => InputError::new_err(error.to_string()),
+            _ => RunError::new_err(error.to_string()),
         })
     }
 }
@@ -91,9 +91,9 @@ pub fn columns(py: Python, table: Table) -> PyResult<Bound<PyDict>> {
             }
             Column::Text(texts) => {
                 let mut objects: Vec<Py<PyAny>> = Vec::with_capacity(texts.len());
-                for equal in texts.chunk_by(|a, b| a == b) {
-                    let text = PyString::new(py, &equal[0]).into_any();
-                    objects.extend(equal.iter().map(|_| text.clone().unbind()));
+                for (text, rows) in texts.stretches() {
+                    let text = PyString::new(py, text).into_any();
+                    objects.extend(rows.map(|_| text.clone().unbind()));
                 }
                 objects.into_pyarray(py).into_any()
             }

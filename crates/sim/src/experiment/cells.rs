@@ -3,20 +3,23 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::sweep::Sweep;
-use super::{EXPERIMENT, Identity, Job, LABEL, Plan, RUNS, SEED, SHARED, size};
+use super::sweep::{Sweep, Unclaimed};
+use super::{Facts, Identity, Job, LABEL, Plan, RUNS, SEED, fingerprint, select_kind, size};
+use crate::Result;
 use crate::config::{Document, Section, Table as Settings, Value};
+use crate::limits;
 use crate::registry::Registry;
-use crate::report::{Outputs, Table, Tables};
-use crate::{Result, limits};
+use crate::report::Outputs;
 
 /// The work of every cell.
-#[derive(Default)]
 pub(super) struct Cells {
     pub each: Vec<Cell>,
-    /// No two of a label have the same description.
+    /// No two of a label have the same fingerprint. They are in the order of their first cells.
     pub jobs: Vec<Job>,
-    /// The resolved settings that the cells share.
+    /// One for each of the subject's tables.
+    pub identities: Vec<Arc<Identity>>,
+    /// The resolved settings that the cells share. Where they differ, a key is as it was given, so
+    /// that this with its sweep is a config that makes the same cells.
     pub config: Settings,
     /// The files of the cells, had each been run alone.
     pub outputs: Outputs,
@@ -29,158 +32,144 @@ pub(super) struct Cells {
 pub(super) struct Cell {
     /// For each of the subject's tables, its job's position among all the jobs.
     pub jobs: Vec<usize>,
-    pub facts: Tables,
+    pub facts: Facts,
+}
+
+/// One cell, as a config of its own.
+struct Planned {
+    plan: Plan,
+    runs: u64,
+    config: Settings,
+    fingerprints: Vec<u128>,
+    notes: Vec<String>,
 }
 
 impl Cells {
     /// Checks every cell. `base` is the config without the keys that are not a cell's own.
     pub fn plan(base: &Document, sweep: &Sweep, registry: &Registry) -> Result<Self> {
-        let (mut cells, mut configs) = (Self::default(), Vec::new());
-        let mut known = HashMap::new();
-        let plan_cell = |cell, notes: &mut Vec<String>| -> Result<_> {
-            let document = sweep.document(base, cell)?;
-            let planned = plan(&document, registry, notes);
+        let plan_cell = |cell| -> Result<Planned> {
+            let planned = Planned::new(&sweep.document(base, cell)?, registry);
             let planned = planned.map_err(|error| sweep.blame(cell, error))?;
-            size::check(base, sweep, &planned.0, planned.1)?;
+            size::check(base, sweep, &planned.plan, planned.runs)?;
             Ok(planned)
         };
-        for cell in 0..sweep.cells() {
-            // The last cell is often the largest, or past the end of some range, so try it early.
-            if cell == 1 {
-                plan_cell(sweep.cells() - 1, &mut Vec::new())?;
-            }
-            let (plan, runs, config, shared) = plan_cell(cell, &mut cells.notes)?;
-            let mut own = Vec::new();
+        let first = plan_cell(0)?;
+        sweep
+            .probes()
+            .try_for_each(|cell| plan_cell(cell).map(drop))?;
+
+        let (subject, notation, runs) = (first.plan.subject, first.plan.notation, first.runs);
+        let mut common = first.config.clone();
+        let (mut each, mut identities, mut outputs) =
+            (Vec::new(), Vec::<Identity>::new(), Outputs::default());
+        let (mut known, mut distinct, mut notes) = (HashMap::new(), Vec::new(), Vec::new());
+        let mut unclaimed = Unclaimed::new(sweep);
+        for planned in [Ok(first)]
+            .into_iter()
+            .chain((1..sweep.cells()).map(plan_cell))
+        {
+            let Planned {
+                plan,
+                config,
+                fingerprints,
+                notes: own_notes,
+                ..
+            } = planned?;
+            let mut jobs = Vec::with_capacity(fingerprints.len());
             for (position, (identity, simulation)) in plan.simulations.into_iter().enumerate() {
-                let job = Job {
-                    identity,
-                    shared: Arc::clone(&shared),
-                    runs,
-                    simulation,
-                };
-                let description = (!sweep.is_empty()).then(|| job.description());
-                own.push(*known.entry((position, description)).or_insert_with(|| {
-                    cells.jobs.push(job);
-                    cells.jobs.len() - 1
+                match identities.get_mut(position) {
+                    Some(earlier) => earlier.absorb(identity),
+                    None => identities.push(identity),
+                }
+                let key = (position, fingerprints[position]);
+                jobs.push(*known.entry(key).or_insert_with(|| {
+                    distinct.push((key, simulation));
+                    distinct.len() - 1
                 }));
             }
-            cells.each.push(Cell {
-                jobs: own,
+            each.push(Cell {
+                jobs,
                 facts: plan.facts,
             });
-            cells.outputs = cells.outputs.and(plan.outputs);
-            (cells.subject, cells.notation) = (plan.subject, plan.notation);
-            configs.push(config);
+            outputs = outputs.and(plan.outputs);
+            unclaimed.strike_off(&config);
+            keep_common(&mut common, &config, Some(base.values()));
+            for note in own_notes {
+                if !notes.contains(&note) {
+                    notes.push(note);
+                }
+            }
         }
-        sweep.check_taken(base, &configs)?;
-        cells.config = common(configs, base.values());
-        cells.settle_labels();
-        Ok(cells)
+        unclaimed.refuse(base, &common)?;
+        set_labels(&mut common[subject], &identities);
+
+        let identities: Vec<_> = identities.into_iter().map(Arc::new).collect();
+        let job = |((position, fingerprint), simulation): ((usize, _), _)| Job {
+            identity: Arc::clone(&identities[position]),
+            fingerprint,
+            runs,
+            simulation,
+        };
+        let jobs = distinct.into_iter().map(job).collect();
+        Ok(Self {
+            each,
+            jobs,
+            identities,
+            config: common,
+            outputs,
+            subject,
+            notation,
+            notes,
+        })
     }
 
     /// The label of each of the subject's tables.
     pub fn labels(&self) -> impl Iterator<Item = &str> {
-        (self.each[0].jobs.iter()).map(|&job| self.jobs[job].identity.label.as_str())
+        self.identities
+            .iter()
+            .map(|identity| identity.label.as_str())
     }
+}
 
-    /// What each of the subject's tables is, with the first few caveats that any cell gave it.
-    pub fn identities(&self) -> Vec<Identity> {
-        const MOST_CAVEATS: usize = 8;
-        let identity = |(position, &first): (usize, &usize)| {
-            let mut identity = self.jobs[first].identity.clone();
-            let jobs = self.each.iter().map(|cell| &self.jobs[cell.jobs[position]]);
-            for caveat in jobs.flat_map(|job| &job.identity.caveats) {
-                if identity.caveats.len() < MOST_CAVEATS && !identity.caveats.contains(caveat) {
-                    identity.caveats.push(caveat.clone());
-                }
-            }
-            identity
-        };
-        self.each[0].jobs.iter().enumerate().map(identity).collect()
-    }
-
-    /// For each cell, its jobs' tables with their labels. `summaries` has those of each job.
-    pub fn distribute(
-        &self,
-        mut summaries: Vec<Tables>,
-    ) -> impl Iterator<Item = impl Iterator<Item = Table>> {
-        let mut uses_left = vec![0; self.jobs.len()];
-        for &job in self.each.iter().flat_map(|cell| &cell.jobs) {
-            uses_left[job] += 1;
-        }
-        self.each.iter().map(move |cell| {
-            let mut own = Vec::new();
-            for &job in &cell.jobs {
-                uses_left[job] -= 1;
-                let tables = match uses_left[job] {
-                    0 => std::mem::take(&mut summaries[job]),
-                    _ => summaries[job].clone(),
-                };
-                let label = &self.jobs[job].identity.label;
-                own.extend(
-                    tables
-                        .into_iter()
-                        .map(|table| table.labelled(self.subject, label)),
-                );
-            }
-            own.into_iter()
+impl Planned {
+    fn new(document: &Document, registry: &Registry) -> Result<Self> {
+        let mut root = Section::root(document);
+        let kind = select_kind(&mut root, registry)?;
+        let runs = root.count(&RUNS, limits::RUNS)?;
+        let seed = root.get(&SEED)?;
+        let plan = kind.plan(&mut root, registry, seed)?;
+        let notes = root
+            .notes()
+            .iter()
+            .map(|note| format!("Note on {note}\n"))
+            .collect();
+        let config = root.finish()?;
+        Ok(Self {
+            fingerprints: fingerprint::of_jobs(&config, plan.subject, kind.unrecorded_keys()),
+            plan,
+            runs,
+            config,
+            notes,
         })
     }
+}
 
-    /// Gives each of the subject's tables one label for all the cells. A default label leaves out a
-    /// setting that equals its default, which may vary, so the longest says the most.
-    fn settle_labels(&mut self) {
-        for position in 0..self.each[0].jobs.len() {
-            let jobs = self.each.iter().map(|cell| cell.jobs[position]);
-            let labels = jobs.clone().map(|job| &self.jobs[job].identity.label);
-            let label = labels
-                .max_by_key(|label| label.len())
-                .cloned()
-                .unwrap_or_default();
-            jobs.for_each(|job| self.jobs[job].identity.label.clone_from(&label));
-            let table = match self.config.get_mut(self.subject) {
-                Some(Value::Array(tables)) => tables.get_mut(position),
-                single => single,
-            };
-            if let Some(Value::Table(table)) = table {
-                table.insert(LABEL.name.to_owned(), label.into());
-            }
-        }
+/// Gives each of the subject's `tables` its one label for all the cells.
+fn set_labels(tables: &mut Value, identities: &[Identity]) {
+    let tables = match tables {
+        Value::Array(tables) => tables,
+        single => std::slice::from_mut(single),
+    };
+    for (table, identity) in tables
+        .iter_mut()
+        .filter_map(Value::as_table_mut)
+        .zip(identities)
+    {
+        table.insert(LABEL.name.to_owned(), identity.label.as_str().into());
     }
 }
 
-/// One cell's plan, its runs, its resolved config, and the part of that which every job depends on.
-fn plan(
-    document: &Document,
-    registry: &Registry,
-    notes: &mut Vec<String>,
-) -> Result<(Plan, u64, Settings, Arc<Settings>)> {
-    let mut root = Section::root(document);
-    let entry = registry.experiments.select(&mut root, &EXPERIMENT, None)?;
-    root.allow(SHARED.iter().chain(&entry.params))?;
-    let runs = root.count(&RUNS, limits::RUNS)?;
-    let seed = root.get(&SEED)?;
-    let plan = entry.build.plan(&mut root, registry, seed)?;
-    let lines = root.notes().iter().map(|note| format!("Note on {note}\n"));
-    let fresh: Vec<_> = lines.filter(|line| !notes.contains(line)).collect();
-    notes.extend(fresh);
-    let config = root.finish()?;
-    let mut shared = config.clone();
-    let unrecorded = entry.build.unrecorded_keys();
-    shared.retain(|key, _| key != RUNS.name && key != plan.subject && !unrecorded.contains(&key));
-    Ok((plan, runs, config, Arc::new(shared)))
-}
-
-/// What the resolved `configs` agree on. Where they differ, the key is as it was `given`, so that
-/// the result with its sweep is a config that makes the same cells.
-fn common(configs: Vec<Settings>, given: &Settings) -> Settings {
-    let merged = configs.into_iter().reduce(|mut kept, other| {
-        keep_common(&mut kept, &other, Some(given));
-        kept
-    });
-    merged.unwrap_or_default()
-}
-
+/// Where `kept` differs from `other`, puts back what was `given`, or else drops the key.
 fn keep_common(kept: &mut Settings, other: &Settings, given: Option<&Settings>) {
     kept.retain(|key, value| {
         let given = given.and_then(|given| given.get(key));

@@ -8,6 +8,7 @@ use super::{Kind, Quantity, Spread};
 use crate::Result;
 use crate::report::text::{Rounding, flagged, sentence_case};
 use crate::report::{PaperCell, PaperTable, Tables};
+use crate::stats::ErrorBars;
 
 /// The results in brief.
 pub(super) struct Digest<'a> {
@@ -33,14 +34,14 @@ impl<'a> Digest<'a> {
         let columns = headline.columns().get(sweep.tag_columns());
         let subject = columns.map_or("", |(name, _)| name);
         let (mut labels, mut jobs) = (Vec::new(), HashMap::new());
-        for label in headline.texts(subject)? {
-            jobs.entry(&**label).or_insert_with(|| {
-                let objection = objections.iter().find(|(own, _)| **own == **label);
+        for label in headline.texts(subject)?.iter() {
+            jobs.entry(label).or_insert_with(|| {
+                let objection = objections.iter().find(|(own, _)| own == label);
                 labels.push(flagged(label, objection.map(|(_, why)| why.as_str())));
                 labels.len() - 1
             });
         }
-        let mut grids = Vec::new();
+        let (mut grids, bars) = (Vec::new(), ErrorBars::new(runs));
         for &quantity in quantities.iter().filter(|quantity| !quantity.per_arm) {
             let Some(table) = quantity.source(tables) else {
                 continue;
@@ -51,11 +52,8 @@ impl<'a> Digest<'a> {
             let mut by_job = vec![vec![Measure::MISSING; sweep.cells()]; labels.len()];
             for (row, label) in table.texts(subject)?.iter().enumerate() {
                 let cell = cells.map_or(0, |cells| cells[row].wrapping_sub(1) as usize);
-                if let Some(slot) = jobs
-                    .get(&**label)
-                    .and_then(|&job| by_job[job].get_mut(cell))
-                {
-                    *slot = quantity.in_row(table, row, runs)?;
+                if let Some(slot) = jobs.get(label).and_then(|&job| by_job[job].get_mut(cell)) {
+                    *slot = quantity.in_row(table, row, &bars)?;
                 }
             }
             grids.push(Grid { quantity, by_job });

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use crate::config::{Param, Section, Table as Settings};
+use crate::config::{Param, Section};
 use crate::registry::Entry;
 use crate::report::Tables;
 use crate::runner::Pulse;
@@ -18,22 +18,15 @@ pub const LABEL: Param = Param::derived(
 
 /// Work that depends on no other job.
 pub struct Job {
-    /// What it is.
-    pub identity: Identity,
-    /// The resolved config, without `runs` and without any job's own table.
-    pub shared: Arc<Settings>,
+    /// What it is. The jobs that one table of the config gives the cells of a sweep share this.
+    pub identity: Arc<Identity>,
+    /// A hash of every setting that determines a run's record. It leaves out the label, the number
+    /// of runs and the other jobs: one build gives equal records for equal fingerprints.
+    pub fingerprint: u128,
     /// How many runs are wanted.
     pub runs: u64,
     /// How to do one.
     pub simulation: Box<dyn Simulation>,
-}
-
-impl Job {
-    /// Every setting that determines a run's record, as text. It leaves out the label, the number
-    /// of runs and the other jobs: one build gives equal records for equal descriptions.
-    pub fn description(&self) -> String {
-        format!("{}\n[job]\n{}", self.shared, self.identity.settings)
-    }
 }
 
 /// One run after another, each from nothing but its number.
@@ -50,8 +43,8 @@ pub trait Simulation: Send + Sync {
     /// A long run should call `pulse` now and then.
     fn run(&self, run: u64, record: &mut [f64], pulse: &mut Pulse) -> Result<()>;
 
-    /// A summary of no runs.
-    fn summariser(&self) -> Box<dyn Summariser>;
+    /// An empty summary, which will be given `runs` runs.
+    fn summariser(&self, runs: u64) -> Box<dyn Summariser>;
 }
 
 /// Folds a job's records, in run order, into its rows of the report.
@@ -59,7 +52,7 @@ pub trait Summariser: Send {
     /// Takes in the next run.
     fn add(&mut self, record: &[f64]);
 
-    /// The job's rows of each table, without the label column. There has been at least one run.
+    /// The job's rows of each table, without the label column.
     fn finish(self: Box<Self>) -> Tables;
 }
 
@@ -68,16 +61,33 @@ pub trait Summariser: Send {
 pub struct Identity {
     /// Its name in tables and figures.
     pub label: String,
-    /// Its own table of the config, resolved, without the label.
-    pub settings: Settings,
+
     /// Its exact definition.
     pub formula: String,
     /// Where it was published.
     pub paper: Option<&'static str>,
     /// What a reader of its results should know.
     pub caveats: Vec<String>,
-    /// Whether the build and the job's description determine its runs. If not, none is saved.
+    /// Whether the build and the job's fingerprint determine its runs. If not, none is saved.
     pub repeatable: bool,
+}
+
+impl Identity {
+    /// Takes in what the same table is in another cell of a sweep.
+    pub(super) fn absorb(&mut self, other: Self) {
+        const MOST_CAVEATS: usize = 8;
+        // A default label leaves out a setting that equals its default, which may vary from cell
+        // to cell. So the longest says the most.
+        if other.label.len() >= self.label.len() {
+            self.label = other.label;
+        }
+        self.repeatable &= other.repeatable;
+        for caveat in other.caveats {
+            if self.caveats.len() < MOST_CAVEATS && !self.caveats.contains(&caveat) {
+                self.caveats.push(caveat);
+            }
+        }
+    }
 }
 
 /// Hands out labels, each at most once.
@@ -106,7 +116,7 @@ impl Labels {
             title += &format!(" {}", base.title);
             formula += &format!(" {}: {}", base.title, base.formula);
         }
-        let settings = section.resolved().clone();
+
         let label = section.get_or(&LABEL, Some(section.default_label(&title)))?;
         let limit = limits::LABEL_CHARS;
         let fault = if label.trim().is_empty() || label.contains(char::is_control) {
@@ -118,7 +128,6 @@ impl Labels {
         } else {
             return Ok(Identity {
                 label,
-                settings,
                 formula,
                 paper: entry.paper,
                 caveats: Vec::new(),

@@ -1,10 +1,13 @@
 //! A validated config: a list of independent jobs, and the way from their runs to a report.
 
+mod assembly;
 pub mod best_arm;
 mod bounds;
 mod cells;
 mod digest;
+mod fingerprint;
 mod job;
+mod kind;
 mod marks;
 mod plot;
 mod present;
@@ -16,7 +19,9 @@ mod sweep;
 
 use std::sync::Arc;
 
+pub(crate) use assembly::Assembly;
 pub use job::{Identity, Job, LABEL, Labels, Simulation, Summariser};
+pub use kind::{Facts, Kind, Plan};
 pub use marks::marks;
 pub use plot::Bands;
 pub(crate) use present::present;
@@ -28,12 +33,13 @@ use published::{Claim, PUBLISHED};
 use sweep::{SWEEP, Sweep};
 
 use crate::Result;
-use crate::arms::Footprint;
-use crate::config::{Document, KeyPath, Param, Section, Table as Settings};
-use crate::figure::Figure;
+
+use crate::config::{Document, KeyPath, Param, Section, Table as Settings, Value};
+
+use crate::figure::{Figure, Panel};
 use crate::registry::{Entry, Registry};
+use crate::report::Outputs;
 use crate::report::text::counted;
-use crate::report::{Manifest, Outputs, Report, Tables};
 
 pub(crate) fn built_in() -> Vec<Entry<dyn Kind>> {
     vec![regret::entry(), bounds::entry(), best_arm::entry()]
@@ -52,64 +58,24 @@ pub(crate) const SHARED: [Param; 6] = [EXPERIMENT, RUNS, SEED, SWEEP, PLOT, PUBL
 /// The keys that are about the whole experiment, and that no cell of a sweep sees.
 const OVERALL: [&str; 3] = [SWEEP.name, PLOT.name, PUBLISHED.name];
 
-/// A kind of experiment: how to read its config, and how to present its tables.
-///
-/// Figures and text see only the tables and the resolved config, so saved results can be drawn
-/// again without the policies or the data that made them.
-pub trait Kind: Send + Sync {
-    /// Reads the keys of its [`Entry`] from the top level of a config.
-    fn plan(&self, root: &mut Section, registry: &Registry, seed: u64) -> Result<Plan>;
-
-    /// Its top-level keys that cannot change a run's record. [`Job::description`] leaves them out.
-    fn unrecorded_keys(&self) -> &'static [&'static str] {
-        &[]
-    }
-
-    /// Completes the jobs' stacked tables with anything that compares one job with another.
-    fn compare(&self, tables: Tables) -> Result<Tables> {
-        Ok(tables)
-    }
-
-    /// The numbers that sum up a job, for sweeps, published values and paper tables.
-    /// The first is the headline, which every job has once.
-    fn quantities(&self) -> &'static [Quantity];
-
-    /// The figures, each with the stem of its files. The first is the main one.
-    fn figures(&self, tables: &Tables, config: &Settings) -> Result<Vec<(String, Figure)>>;
-
-    /// The results in brief, for a terminal.
-    fn text(&self, tables: &Tables, config: &Settings) -> Result<String>;
-
-    /// What a reader must not miss, from the tables of every cell. It follows the text, and the
-    /// caption of the tables for papers.
-    fn warning(&self, _tables: &Tables) -> Result<Option<String>> {
-        Ok(None)
-    }
-
-    /// Why a job's numbers cannot be set beside the others', in a few words, with its label.
-    /// They follow the label in the tables for papers, and in a sweep's figures.
-    fn objections(&self, _tables: &Tables) -> Result<Vec<(String, String)>> {
-        Ok(Vec::new())
-    }
-
-    /// The config that `sim init` writes.
-    fn starter(&self) -> &'static str;
+/// The kind that the top level of a config names. Any key that it does not take is refused.
+fn select_kind<'a>(root: &mut Section, registry: &'a Registry) -> Result<&'a Arc<dyn Kind>> {
+    let entry = registry.experiments.select(root, &EXPERIMENT, None)?;
+    root.allow(SHARED.iter().chain(&entry.params))?;
+    Ok(&entry.build)
 }
 
-/// The work that a [`Kind`] found in a config.
-pub struct Plan {
-    /// The key of the tables that each make a job, such as `policy`. It also heads the label column.
-    pub subject: &'static str,
-    /// One for each of those tables.
-    pub simulations: Vec<(Identity, Box<dyn Simulation>)>,
-    /// The size of the arms that they keep.
-    pub footprint: Footprint,
-    /// Tables that need no run, such as the arms' means.
-    pub facts: Tables,
-    /// Every table and figure that the report may hold.
-    pub outputs: Outputs,
-    /// The symbols of the jobs' formulas.
-    pub notation: &'static str,
+/// A figure for each of `panels`, under its stem.
+fn one_panel_each<'a>(panels: impl IntoIterator<Item = (&'a str, Panel)>) -> Vec<(String, Figure)> {
+    let figure = |(stem, panel): (&str, Panel)| (stem.to_owned(), Figure::new(vec![panel]));
+    panels.into_iter().map(figure).collect()
+}
+
+/// The items of a list, or else `value` as a list of one.
+fn items(value: &Value) -> &[Value] {
+    value
+        .as_array()
+        .map_or(std::slice::from_ref(value), Vec::as_slice)
 }
 
 /// A config that has passed every check, ready for a [`Runner`](crate::Runner).
@@ -127,9 +93,7 @@ impl Experiment {
     /// Checks the whole of `document`, and does no run.
     pub fn new(document: &Document, registry: &Registry) -> Result<Self> {
         let mut root = Section::root(document);
-        let entry = registry.experiments.select(&mut root, &EXPERIMENT, None)?;
-        root.allow(SHARED.iter().chain(&entry.params))?;
-        let kind = Arc::clone(&entry.build);
+        let kind = Arc::clone(select_kind(&mut root, registry)?);
         let fixed = [
             &OVERALL,
             &[EXPERIMENT.name, RUNS.name][..],
@@ -199,46 +163,6 @@ impl Experiment {
             .map(line)
             .chain(self.cells.notes.clone())
             .collect()
-    }
-
-    /// The report, given what each job's [`Summariser`] returned.
-    pub fn report(&self, summaries: Vec<Tables>) -> Result<Report> {
-        let (
-            Cells {
-                each,
-                subject,
-                notation,
-                ..
-            },
-            mut tables,
-        ) = (&self.cells, Tables::default());
-        for (cell, labelled) in self.cells.distribute(summaries).enumerate() {
-            let mut own = self
-                .kind
-                .compare(labelled.chain(each[cell].facts.clone()).collect())?;
-            let claims = self.claims.iter().filter(|claim| claim.cell == cell);
-            if let Some(verdicts) =
-                published::judge(claims, &own, subject, self.runs(), self.horizon_replaced)?
-            {
-                own.stack(verdicts);
-            }
-            for table in own {
-                tables.stack(self.sweep.tag(table, cell));
-            }
-        }
-        let identities = self.cells.identities();
-        let manifest = Manifest::new(&self.config, notation, identities.iter(), &tables);
-        let mut report = present(&*self.kind, &self.config, manifest, tables)?;
-        report
-            .text
-            .extend(self.cells.notes.iter().map(String::as_str));
-        for Identity { label, caveats, .. } in identities {
-            let notes = caveats
-                .iter()
-                .map(|caveat| format!("Note on {label}: {caveat}\n"));
-            report.text.extend(notes);
-        }
-        Ok(report)
     }
 
     fn runs(&self) -> u64 {

@@ -80,9 +80,7 @@ struct Names(Vec<String>);
 
 impl Setting for Names {
     fn read(value: &Value) -> std::result::Result<Self, String> {
-        let items = value
-            .as_array()
-            .map_or(std::slice::from_ref(value), Vec::as_slice);
+        let items = super::items(value);
         items
             .iter()
             .map(String::read)

@@ -95,9 +95,14 @@ fn caption(digest: &Digest, runs: u64) -> String {
         .iter()
         .any(|each| matches!(each.spread, Spread::Share))
     {
-        caption += " Shares of runs have their 95% Wilson interval.";
+        caption += " Shares of runs have their exact 95% interval.";
     }
     caption
+}
+
+/// Whether the cells are few enough for each to have a panel.
+pub(super) fn draws_cells(sweep: &Sweep) -> bool {
+    sweep.cells() <= PANELS
 }
 
 /// The first panel that each cell would have had alone, if there is room for them all.
@@ -107,7 +112,7 @@ fn cells_figure(
     sweep: &Sweep,
     tables: &Tables,
 ) -> Result<Option<(String, Figure)>> {
-    if sweep.cells() > PANELS {
+    if !draws_cells(sweep) {
         return Ok(None);
     }
     let mut panels = Vec::new();

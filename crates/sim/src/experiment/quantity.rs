@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::report::{Table, Tables};
-use crate::stats::{Z_95, wilson};
+use crate::stats::ErrorBars;
 
 /// One number for each job, and where a [`Kind`](super::Kind)'s tables hold it.
 #[derive(Clone, Copy, Debug)]
@@ -77,36 +77,38 @@ impl Quantity {
     }
 
     /// Its value for the job called `label`, and for the arm at `position` if it is per arm.
-    /// `tables` come from `runs` runs of one cell, and `subject` heads their label column.
+    /// `tables` are those of one cell, and `subject` heads their label column.
     pub(super) fn measure(
         &self,
         tables: &Tables,
         (subject, label): (&str, &str),
         position: usize,
-        runs: u64,
+        bars: &ErrorBars,
     ) -> Result<Measure> {
         let Some(table) = self.source(tables) else {
             return Ok(Measure::MISSING);
         };
-        let labels = table.texts(subject)?;
-        let mut own = (0..labels.len()).filter(|&row| *labels[row] == *label);
+        let stretches = table.texts(subject)?.stretches();
+        let mut own = stretches
+            .filter(|(own, _)| *own == label)
+            .flat_map(|(_, rows)| rows);
         let row = own.nth(position);
-        row.map_or(Ok(Measure::MISSING), |row| self.in_row(table, row, runs))
+        row.map_or(Ok(Measure::MISSING), |row| self.in_row(table, row, bars))
     }
 
     /// Its value in one row of its table.
-    pub(super) fn in_row(&self, table: &Table, row: usize, runs: u64) -> Result<Measure> {
+    pub(super) fn in_row(&self, table: &Table, row: usize, bars: &ErrorBars) -> Result<Measure> {
         let value = table.reals(self.column)?[row];
         let se = match self.spread {
             Spread::Mean(column) | Spread::Median(column) => table.reals(column)?[row],
-            Spread::Share => (value * (1.0 - value) / runs as f64).sqrt(),
+            Spread::Share => bars.error_of_share(value),
             Spread::Unstated => f64::NAN,
         };
         let interval = match self.spread {
-            Spread::Share => wilson(value, runs),
+            Spread::Share => bars.of_share(value),
             Spread::Median(_) => (value, value),
             _ if se.is_nan() => (value, value),
-            _ => (value - Z_95 * se, value + Z_95 * se),
+            _ => bars.of_mean(value, se),
         };
         let quantile = |name| Some(table.reals(name).ok()?[row]);
         let quantiles = (self.column == "mean").then(|| quantile("q05").zip(quantile("q95")));

@@ -2,31 +2,36 @@
 
 use std::io::{self, Write};
 use std::path::Path;
-use std::sync::Arc;
 
-use super::{Column, Table};
+use super::{Column, Table, Texts};
 use crate::config::Table as Schema;
 use crate::{Error, Result};
 
 impl Table {
     /// Writes the table as CSV. Numbers have the fewest digits that read back exactly.
     pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut writer = csv::Writer::from_writer(out);
+        let mut writer = csv::WriterBuilder::new()
+            .buffer_capacity(1 << 16)
+            .from_writer(out);
         writer.write_record(self.columns().iter().map(|(name, _)| name))?;
-        let mut digits = ryu::Buffer::new();
+        // csv writes a whole record several times faster than its fields one by one.
+        let mut record = csv::ByteRecord::new();
+        let (mut whole, mut real) = (itoa::Buffer::new(), zmij::Buffer::new());
         for row in 0..self.rows() {
+            record.clear();
             for (_, column) in self.columns() {
-                match column {
-                    Column::Text(texts) if looks_like_formula(&texts[row]) => {
-                        writer.write_field(format!("'{}", texts[row]))
-                    }
-                    Column::Text(texts) => writer.write_field(&*texts[row]),
-                    Column::Count(counts) => writer.write_field(counts[row].to_string()),
-                    Column::Real(reals) if reals[row].is_nan() => writer.write_field(""),
-                    Column::Real(reals) => writer.write_field(digits.format(reals[row])),
-                }?;
+                let field = match column {
+                    Column::Text(texts) => match &texts[row] {
+                        text if looks_like_formula(text) => &format!("'{text}"),
+                        text => text,
+                    },
+                    Column::Count(counts) => whole.format(counts[row]),
+                    Column::Real(reals) if reals[row].is_nan() => "",
+                    Column::Real(reals) => real.format(reals[row]),
+                };
+                record.push_field(field.as_bytes());
             }
-            writer.write_record(None::<&[u8]>)?;
+            writer.write_byte_record(&record)?;
         }
         writer.flush()
     }
@@ -56,15 +61,16 @@ impl Table {
             let column = match kind.as_str() {
                 Some("count") => Column::Count(Vec::new()),
                 Some("real") => Column::Real(Vec::new()),
-                _ => Column::Text(Vec::new()),
+                _ => Column::Text(Texts::default()),
             };
             columns.push((name, position.ok_or_else(missing)?, column));
         }
-        for (record, line) in reader.records().zip(2u64..) {
-            let record = record.map_err(fault)?;
+        let mut record = csv::StringRecord::new();
+        while reader.read_record(&mut record).map_err(fault)? {
             for (name, position, column) in &mut columns {
                 let cell = &record[*position];
                 push_cell(column, cell).ok_or_else(|| {
+                    let line = record.position().map_or(0, csv::Position::line);
                     let cause = format!("line {line}: `{name}` must be a number, not {cell:?}");
                     Error::unreadable(path, cause)
                 })?;
@@ -88,8 +94,7 @@ fn push_cell(column: &mut Column, cell: &str) -> Option<()> {
             let text = guarded
                 .filter(|text| looks_like_formula(text))
                 .unwrap_or(cell);
-            let repeated = texts.last().filter(|last| ***last == *text).cloned();
-            texts.push(repeated.unwrap_or_else(|| Arc::from(text)));
+            texts.push(text, 1);
         }
         Column::Count(counts) => counts.push(cell.parse().ok()?),
         Column::Real(reals) if cell.is_empty() => reals.push(f64::NAN),

@@ -9,17 +9,19 @@ mod manifest;
 mod paper;
 mod staged;
 mod table;
-pub mod text;
+pub(crate) mod text;
+mod texts;
 
 pub use figure_file::FigureFile;
 pub(crate) use folder::BATCHES;
 pub use folder::Folder;
-pub(crate) use manifest::newer_format;
-pub use manifest::{FORMAT, Manifest};
-pub use paper::{PaperCell, PaperTable};
-pub use staged::Staged;
-pub(crate) use staged::{remove, remove_leftovers};
+pub use manifest::Manifest;
+pub(crate) use manifest::{FORMAT, newer_format};
+pub(crate) use paper::{PaperCell, PaperTable};
+
+pub(crate) use staged::{Staged, remove, remove_leftovers};
 pub use table::{Column, Table, Tables};
+pub use texts::Texts;
 
 use std::collections::BTreeSet;
 

@@ -1,19 +1,25 @@
 //! Tidy tables, held by column.
 
 use std::ops::Range;
-use std::sync::Arc;
 
+use super::Texts;
 use crate::{Error, Result};
 
 /// The values of one column.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Column {
     /// Labels and other text.
-    Text(Vec<Arc<str>>),
+    Text(Texts),
     /// Rounds, runs, arms and other whole numbers.
     Count(Vec<u64>),
     /// Measurements. NaN stands for a missing value.
     Real(Vec<f64>),
+}
+
+impl From<Texts> for Column {
+    fn from(texts: Texts) -> Self {
+        Self::Text(texts)
+    }
 }
 
 impl From<Vec<u64>> for Column {
@@ -37,7 +43,7 @@ impl Column {
     /// The values in these rows, in their order.
     pub fn select(&self, rows: impl Iterator<Item = usize>) -> Self {
         match self {
-            Self::Text(values) => Self::Text(rows.map(|row| Arc::clone(&values[row])).collect()),
+            Self::Text(values) => Self::Text(rows.map(|row| &values[row]).collect()),
             Self::Count(values) => Self::Count(rows.map(|row| values[row]).collect()),
             Self::Real(values) => Self::Real(rows.map(|row| values[row]).collect()),
         }
@@ -53,7 +59,11 @@ impl Column {
 
     fn append(&mut self, more: Self) {
         match (self, more) {
-            (Self::Text(values), Self::Text(more)) => values.extend(more),
+            (Self::Text(values), Self::Text(more)) => {
+                for (text, rows) in more.stretches() {
+                    values.push(text, rows.len());
+                }
+            }
             (Self::Count(values), Self::Count(more)) => values.extend(more),
             (Self::Real(values), Self::Real(more)) => values.extend(more),
             _ => panic!("a column has one type"),
@@ -78,28 +88,37 @@ impl Table {
     }
 
     /// Adds a last column, which must be as long as the others.
-    pub fn with(self, name: &str, column: impl Into<Column>) -> Self {
-        let position = self.columns.len();
-        self.inserting(position, name, column.into())
+    pub fn with(mut self, name: &str, column: impl Into<Column>) -> Self {
+        self.insert(self.columns.len(), name, column.into());
+        self
     }
 
-    /// Adds the columns of `other` after its own.
-    pub fn beside(self, other: Self) -> Self {
-        let add = |table: Self, (name, column): (String, Column)| table.with(&name, column);
-        other.columns.into_iter().fold(self, add)
+    /// Adds a column for each of `names`, from `rows` that hold a value for each.
+    pub fn with_rows<T: Copy, const N: usize>(self, names: [&str; N], rows: &[[T; N]]) -> Self
+    where
+        Vec<T>: Into<Column>,
+    {
+        names
+            .into_iter()
+            .enumerate()
+            .fold(self, |table, (nth, name)| {
+                table.with(name, rows.iter().map(|row| row[nth]).collect::<Vec<_>>())
+            })
     }
 
-    /// Adds a first column that holds `label` in every row.
-    pub fn labelled(self, name: &str, label: &str) -> Self {
-        let labels = vec![Arc::from(label); self.rows()];
-        self.inserting(0, name, Column::Text(labels))
-    }
-
-    fn inserting(mut self, position: usize, name: &str, column: Column) -> Self {
+    /// Adds a column at `position`. It must be as long as the others.
+    pub fn insert(&mut self, position: usize, name: &str, column: Column) {
         let fits = self.columns.is_empty() || column.len() == self.rows();
         assert!(fits, "column `{name}` differs in length from the others");
         self.columns.insert(position, (name.to_owned(), column));
-        self
+    }
+
+    /// These `rows`, without the first `skipped` columns.
+    pub fn part(&self, rows: impl Iterator<Item = usize> + Clone, skipped: usize) -> Self {
+        let kept = self.columns.iter().skip(skipped);
+        kept.fold(Self::new(&self.name), |part, (name, column)| {
+            part.with(name, column.select(rows.clone()))
+        })
     }
 
     /// The table's name.
@@ -123,7 +142,7 @@ impl Table {
     }
 
     /// The text column called `name`.
-    pub fn texts(&self, name: &str) -> Result<&[Arc<str>]> {
+    pub fn texts(&self, name: &str) -> Result<&Texts> {
         match self.column(name) {
             Some(Column::Text(values)) => Ok(values),
             _ => Err(self.lacks(name)),
@@ -148,15 +167,24 @@ impl Table {
 
     /// Each stretch of rows that share their text in the column `name`.
     pub fn groups(&self, name: &str) -> Result<Vec<(&str, Range<usize>)>> {
-        let (mut groups, mut start) = (Vec::new(), 0);
-        for group in self.texts(name)?.chunk_by(|a, b| a == b) {
-            groups.push((&*group[0], start..start + group.len()));
-            start += group.len();
-        }
-        Ok(groups)
+        Ok(self.texts(name)?.stretches().collect())
     }
 
-    fn column(&self, name: &str) -> Option<&Column> {
+    /// The largest number in the column of whole numbers called `name`, or 0 if it has none.
+    pub fn largest(&self, name: &str) -> Result<u64> {
+        Ok(self.counts(name)?.iter().copied().fold(0, u64::max))
+    }
+
+    /// The rows' positions, by rising value in the column of measurements called `name`.
+    pub fn ranked(&self, name: &str) -> Result<Vec<usize>> {
+        let values = self.reals(name)?;
+        let mut rows: Vec<usize> = (0..values.len()).collect();
+        rows.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
+        Ok(rows)
+    }
+
+    /// The column called `name`, of any type, if there is one.
+    pub fn column(&self, name: &str) -> Option<&Column> {
         let found = self.columns.iter().find(|(own, _)| own == name);
         found.map(|(_, column)| column)
     }
@@ -200,10 +228,16 @@ impl Tables {
     }
 }
 
+impl Extend<Table> for Tables {
+    fn extend<I: IntoIterator<Item = Table>>(&mut self, tables: I) {
+        tables.into_iter().for_each(|table| self.stack(table));
+    }
+}
+
 impl FromIterator<Table> for Tables {
     fn from_iter<I: IntoIterator<Item = Table>>(tables: I) -> Self {
         let mut stacked = Self::default();
-        tables.into_iter().for_each(|table| stacked.stack(table));
+        stacked.extend(tables);
         stacked
     }
 }

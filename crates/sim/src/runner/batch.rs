@@ -20,7 +20,7 @@ const JOBS_ABREAST: usize = 12;
 
 /// Consecutive runs of one job. Where a batch starts depends only on the job's settings.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Batch {
+pub(crate) struct Batch {
     /// The job's position in the experiment.
     pub job: usize,
     /// The runs, numbered from 0.
@@ -28,7 +28,7 @@ pub struct Batch {
 }
 
 /// Every batch of `jobs`, with each job's in run order.
-pub fn batches(jobs: &[Job]) -> impl Iterator<Item = Batch> + Send {
+pub(super) fn batches(jobs: &[Job]) -> impl Iterator<Item = Batch> + Send {
     (0..jobs.len())
         .step_by(JOBS_ABREAST)
         .flat_map(move |first| {
@@ -51,7 +51,7 @@ impl Batch {
 
     /// The records of these runs, one after another. Those that `store` lacks are shared among
     /// the threads, and saved as they finish, even if the work is then cancelled.
-    pub fn records(
+    pub(super) fn records(
         &self,
         jobs: &[Job],
         store: Option<&Store>,

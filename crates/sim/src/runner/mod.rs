@@ -1,10 +1,11 @@
 //! Runs an experiment's jobs on a pool of threads. It never prints.
 //!
-//! Work moves in *waves* of [`Batch`]es. The runs of a wave are computed in parallel, while the
+//! Work moves in *waves* of batches. The runs of a wave are computed in parallel, while the
 //! wave before it is folded in run order. So memory is bounded by two waves, and no number depends
 //! on the threads or on how the runs were grouped.
 
 mod batch;
+mod fold;
 mod progress;
 
 use std::ops::ControlFlow;
@@ -13,11 +14,15 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-pub use batch::{Batch, batches};
-pub use progress::{Pulse, Tracker};
+pub(crate) use batch::Batch;
+pub use progress::Pulse;
 
-use crate::experiment::{Experiment, Job, Summariser};
-use crate::report::{Report, Tables};
+use batch::batches;
+use fold::Folds;
+use progress::Tracker;
+
+use crate::experiment::{Assembly, Experiment, Job};
+use crate::report::Report;
 use crate::store::overlap;
 use crate::{Error, Result, Store, limits};
 
@@ -25,6 +30,8 @@ use crate::{Error, Result, Store, limits};
 const WATCH_PERIOD: Duration = Duration::from_millis(100);
 /// A wave holds about this many numbers...
 const WAVE_NUMBERS: usize = 1 << 19;
+/// ...or this many batches, since a tiny job's tables are far larger than its records...
+const WAVE_BATCHES: usize = 512;
 /// ...but at least this many runs for each thread, so that few threads idle at its end.
 const WAVE_RUNS_A_THREAD: u64 = 32;
 
@@ -84,10 +91,24 @@ impl Runner {
         let jobs = experiment.jobs();
         let runs: u64 = jobs.iter().map(|job| job.runs).sum();
         let held: u64 = store.map_or(0, |store| store.held().iter().sum());
-        let summaries = self.watch(runs - held, watcher, |tracker| {
-            summarise(jobs, &|batch| batch.records(jobs, store, tracker))
+        let mut assembly = Assembly::new(experiment);
+        self.watch(runs - held, watcher, |tracker| {
+            let (mut batches, mut folds, mut computed) =
+                (batches(jobs), Folds::new(jobs), Vec::new());
+            loop {
+                let wave = next_wave(jobs, &mut batches);
+                if wave.is_empty() && computed.is_empty() {
+                    return Ok(());
+                }
+                let compute = |batch: Batch| Ok((batch.records(jobs, store, tracker)?, batch));
+                let (folded, next) = rayon::join(
+                    || tracker.abort_on(assembly.add(folds.add(computed))),
+                    || wave.into_par_iter().with_max_len(1).map(compute).collect(),
+                );
+                computed = folded.and(next)?;
+            }
         })?;
-        experiment.report(summaries)
+        assembly.finish()
     }
 
     /// Does `work` on the pool, so that any parallel iterator in it keeps to the pool's threads.
@@ -96,7 +117,7 @@ impl Runner {
     }
 
     /// Does `work`, which amounts to `runs` runs, on the pool while this thread calls `watcher`.
-    pub fn watch<T: Send>(
+    fn watch<T: Send>(
         &self,
         runs: u64,
         watcher: &mut Watcher,
@@ -123,32 +144,6 @@ impl Runner {
     }
 }
 
-/// Folds every batch of `jobs`, and returns each job's tables.
-/// `records` supplies a batch's records, as [`Batch::records`] does.
-fn summarise(
-    jobs: &[Job],
-    records: &(dyn Fn(&Batch) -> Result<Vec<f64>> + Sync),
-) -> Result<Vec<Tables>> {
-    let mut folds: Vec<Fold> = jobs.iter().map(|_| Fold::default()).collect();
-    let mut batches = batches(jobs);
-    let mut computed = Vec::new();
-    loop {
-        let wave = next_wave(jobs, &mut batches);
-        if wave.is_empty() && computed.is_empty() {
-            return Ok(folds.into_iter().map(|fold| fold.tables).collect());
-        }
-        let wave = wave.into_par_iter().with_max_len(1);
-        let ((), next) = rayon::join(
-            || fold_wave(jobs, &mut folds, computed),
-            || {
-                wave.map(|batch| records(&batch).map(|records| (batch, records)))
-                    .collect::<Result<Vec<_>>>()
-            },
-        );
-        computed = next?;
-    }
-}
-
 fn next_wave(jobs: &[Job], batches: &mut impl Iterator<Item = Batch>) -> Vec<Batch> {
     let least_runs = WAVE_RUNS_A_THREAD * rayon::current_num_threads() as u64;
     let (mut wave, mut runs, mut numbers) = (Vec::new(), 0, 0);
@@ -157,45 +152,9 @@ fn next_wave(jobs: &[Job], batches: &mut impl Iterator<Item = Batch>) -> Vec<Bat
         runs += size;
         numbers += size as usize * jobs[batch.job].simulation.width();
         wave.push(batch);
-        if numbers >= WAVE_NUMBERS && runs >= least_runs {
+        if (numbers >= WAVE_NUMBERS || wave.len() >= WAVE_BATCHES) && runs >= least_runs {
             break;
         }
     }
     wave
-}
-
-/// A job's summary in the making. Its summariser lives only from its first run to its last.
-#[derive(Default)]
-struct Fold {
-    summariser: Option<Box<dyn Summariser>>,
-    tables: Tables,
-}
-
-fn fold_wave(jobs: &[Job], folds: &mut [Fold], wave: Vec<(Batch, Vec<f64>)>) {
-    // A sweep has thousands of jobs, and a wave touches only a stretch of them.
-    let touched = wave.iter().map(|(batch, _)| batch.job);
-    let (Some(first), Some(last)) = (touched.clone().min(), touched.max()) else {
-        return;
-    };
-    let each_job = folds
-        .par_iter_mut()
-        .zip(jobs)
-        .enumerate()
-        .take(last + 1)
-        .skip(first);
-    each_job.for_each(|(index, (fold, job))| {
-        for (batch, records) in wave.iter().filter(|(batch, _)| batch.job == index) {
-            let simulation = &job.simulation;
-            let mut summariser =
-                (fold.summariser.take()).unwrap_or_else(|| simulation.summariser());
-            for record in records.chunks(simulation.width()) {
-                summariser.add(record);
-            }
-            if batch.runs.end == job.runs {
-                fold.tables = summariser.finish();
-            } else {
-                fold.summariser = Some(summariser);
-            }
-        }
-    });
 }

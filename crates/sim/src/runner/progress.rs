@@ -12,14 +12,14 @@ const TICKS_A_RUN: u64 = 1 << 16;
 
 /// How much of the work is done, and whether to go on.
 #[derive(Debug)]
-pub struct Tracker {
+pub(super) struct Tracker {
     runs: u64,
     ticks: AtomicU64,
     cancelled: AtomicBool,
     failure: Mutex<Option<Error>>,
 }
 
-/// A run's line to the [`Tracker`].
+/// A run's way to report its progress, and to hear that it is cancelled.
 #[derive(Debug)]
 pub struct Pulse<'a> {
     tracker: &'a Tracker,
@@ -27,7 +27,7 @@ pub struct Pulse<'a> {
 }
 
 impl Tracker {
-    pub(super) fn new(runs: u64) -> Self {
+    pub fn new(runs: u64) -> Self {
         Self {
             runs,
             ticks: AtomicU64::new(0),
@@ -36,28 +36,28 @@ impl Tracker {
         }
     }
 
-    pub(super) fn share_done(&self) -> f64 {
+    pub fn share_done(&self) -> f64 {
         // Damaged batches add to the runs that were counted on.
         (self.ticks.load(Relaxed) as f64 / (self.runs.max(1) * TICKS_A_RUN) as f64).min(1.0)
     }
 
-    pub(super) fn cancel(&self) {
+    pub fn cancel(&self) {
         self.cancelled.store(true, Relaxed);
     }
 
     /// The error of the run that failed first, which is why the others were cancelled.
-    pub(super) fn take_failure(&self) -> Option<Error> {
+    pub fn take_failure(&self) -> Option<Error> {
         self.failure.lock().ok()?.take()
     }
 
     /// An error once the work is cancelled.
-    pub(super) fn check(&self) -> Result<()> {
+    pub fn check(&self) -> Result<()> {
         let goes_on = !self.cancelled.load(Relaxed);
         goes_on.then_some(()).ok_or(Error::Cancelled)
     }
 
     /// If `outcome` is an error, keeps it as the reason and cancels all the work.
-    pub(super) fn abort_on(&self, outcome: Result<()>) -> Result<()> {
+    pub fn abort_on(&self, outcome: Result<()>) -> Result<()> {
         outcome.map_err(|error| {
             if let Ok(mut failure) = self.failure.lock() {
                 failure.get_or_insert(error);
@@ -69,7 +69,7 @@ impl Tracker {
 
     /// Does one run. A run that was cancelled at any point is an error, so that its partial record
     /// is never used; one that fails cancels the rest.
-    pub(super) fn track(&self, run: impl FnOnce(&mut Pulse) -> Result<()>) -> Result<()> {
+    pub fn track(&self, run: impl FnOnce(&mut Pulse) -> Result<()>) -> Result<()> {
         let mut pulse = Pulse {
             tracker: self,
             ticks: 0,

@@ -1,83 +1,82 @@
-//! Quantiles of a sample, and of curves in bounded memory.
+//! Quantiles of a sample, interpolated between order statistics as NumPy and R do by default.
 
-/// Up to this many runs, [`QuantileCurves`] are exact.
-pub const EXACT_RUNS: usize = 4096;
+/// The quantiles of `values`, which must not be empty, at `levels`.
+pub fn quantiles<const N: usize>(
+    values: impl IntoIterator<Item = f64>,
+    levels: [f64; N],
+) -> [f64; N] {
+    let mut keys: Vec<Key> = values.into_iter().map(Key::new).collect();
+    select(&mut keys, levels)
+}
 
-/// The `level` quantile, interpolated between order statistics as NumPy and R do by default.
-/// It reorders `values`, which must not be empty.
-pub fn quantile(values: &mut [f64], level: f64) -> f64 {
-    let position = level * (values.len() - 1) as f64;
-    let (_, &mut below, rest) = values.select_nth_unstable_by(position as usize, f64::total_cmp);
-    let share = position.fract();
-    if share == 0.0 {
-        return below;
+/// The `level` quantile of `values`, which must be in order and not empty.
+pub fn quantile_of_sorted(values: &[f64], level: f64) -> f64 {
+    interpolate(values.len(), level, |rank| values[rank])
+}
+
+/// A number as an integer in the order of [`f64::total_cmp`], which is twice as quick to select by.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Key(i64);
+
+impl Key {
+    pub fn new(value: f64) -> Self {
+        Self(Self::flip(value.to_bits().cast_signed()))
     }
-    let above = rest.iter().copied().fold(f64::INFINITY, f64::min);
+
+    fn value(self) -> f64 {
+        f64::from_bits(Self::flip(self.0).cast_unsigned())
+    }
+
+    /// Reverses the order of the negative numbers. It is its own inverse.
+    fn flip(bits: i64) -> i64 {
+        bits ^ (bits >> 63 & i64::MAX)
+    }
+}
+
+/// As [`quantiles`]. It reorders `keys`.
+pub(super) fn select<const N: usize>(keys: &mut [Key], levels: [f64; N]) -> [f64; N] {
+    let mut ranks = levels.map(|level| neighbours(keys.len(), level).0);
+    ranks.as_flattened_mut().sort_unstable();
+    settle(keys, 0, ranks.as_flattened());
+    levels.map(|level| interpolate(keys.len(), level, |rank| keys[rank].value()))
+}
+
+/// Puts the keys of these rising `ranks` where a sort would. `keys` starts at the rank `first`.
+fn settle(keys: &mut [Key], first: usize, ranks: &[usize]) {
+    const SORTED_WHOLE: usize = 32;
+    let Some(&middle) = ranks.get(ranks.len() / 2) else {
+        return;
+    };
+    if keys.len() <= SORTED_WHOLE {
+        return keys.sort_unstable();
+    }
+    let (below, _, above) = keys.select_nth_unstable(middle - first);
+    settle(
+        below,
+        first,
+        &ranks[..ranks.partition_point(|&rank| rank < middle)],
+    );
+    settle(
+        above,
+        middle + 1,
+        &ranks[ranks.partition_point(|&rank| rank <= middle)..],
+    );
+}
+
+/// The two ranks that a quantile of `count` values lies between, and its share of the way.
+fn neighbours(count: usize, level: f64) -> ([usize; 2], f64) {
+    let position = level * (count - 1) as f64;
+    let below = position as usize;
+    let share = position - below as f64;
+    ([below, below + usize::from(share > 0.0)], share)
+}
+
+fn interpolate(count: usize, level: f64, of_rank: impl Fn(usize) -> f64) -> f64 {
+    let (ranks, share) = neighbours(count, level);
+    let [below, above] = ranks.map(of_rank);
     // An infinite end, as of an unbounded interval, must not turn into NaN.
-    if below.is_infinite() {
+    if share == 0.0 || below.is_infinite() {
         return below;
     }
     below + share * (above - below)
-}
-
-/// Pointwise quantiles of one curve a run.
-///
-/// Runs are taken in blocks of [`EXACT_RUNS`], and the result is the mean of the blocks' exact
-/// quantiles, weighted by their sizes. Its sampling error falls as that of the exact quantile
-/// does, and it has only the small bias of one block.
-#[derive(Clone, Debug)]
-pub struct QuantileCurves<const LEVELS: usize> {
-    levels: [f64; LEVELS],
-    points: usize,
-    /// The curves of the open block, one after another.
-    block: Vec<f64>,
-    closed_runs: usize,
-    curves: [Vec<f64>; LEVELS],
-}
-
-impl<const LEVELS: usize> QuantileCurves<LEVELS> {
-    /// For curves of `points` points, which must be at least one.
-    pub fn new(levels: [f64; LEVELS], points: usize) -> Self {
-        Self {
-            levels,
-            points,
-            block: Vec::new(),
-            closed_runs: 0,
-            curves: levels.map(|_| vec![0.0; points]),
-        }
-    }
-
-    /// Takes in one run.
-    pub fn add(&mut self, curve: &[f64]) {
-        self.block.extend_from_slice(curve);
-        if self.block.len() == EXACT_RUNS * self.points {
-            self.close_block();
-        }
-    }
-
-    /// One curve for each level.
-    pub fn finish(mut self) -> [Vec<f64>; LEVELS] {
-        if !self.block.is_empty() {
-            self.close_block();
-        }
-        self.curves
-    }
-
-    fn close_block(&mut self) {
-        let runs = self.block.len() / self.points;
-        self.closed_runs += runs;
-        let weight = runs as f64 / self.closed_runs as f64;
-        let mut column = Vec::with_capacity(runs);
-        for point in 0..self.points {
-            column.clear();
-            column.extend(self.block[point..].iter().step_by(self.points));
-            for (&level, curve) in self.levels.iter().zip(&mut self.curves) {
-                let mean = &mut curve[point];
-                if mean.is_finite() {
-                    *mean += weight * (quantile(&mut column, level) - *mean);
-                }
-            }
-        }
-        self.block.clear();
-    }
 }

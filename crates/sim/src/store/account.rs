@@ -6,6 +6,9 @@ use super::Store;
 use crate::report::text::counted;
 use crate::{Error, Result};
 
+const OTHER_BUILDS: &str =
+    "Reusing no runs: those of other builds of sim may be stale. `sim clean` removes them.";
+
 impl Store<'_> {
     /// A line that says which runs will be reused, if there is anything to say.
     pub fn announcement(&self) -> Option<String> {
@@ -19,20 +22,18 @@ impl Store<'_> {
             }
         }
         let (held, wanted) = (by_label.iter().map(|(_, held)| held).sum(), self.wanted());
-        let text = match held {
-        0 if self.has_other_builds() => {
-            "Reusing no runs: those of other builds of sim may be stale. `sim clean` removes them."
-                .to_owned()
-        }
-        0 => return None,
-        _ if held == wanted => format!("Reusing all {}.", counted(wanted, "run")),
-        _ => {
+        let text = if held == wanted && held > 0 {
+            format!("Reusing all {}.", counted(wanted, "run"))
+        } else if held > 0 {
             let each = by_label.iter();
             let each = each.map(|(label, held)| format!("{} of {label}", HumanCount(*held)));
             let (each, wanted) = (each.collect::<Vec<_>>().join(", "), counted(wanted, "run"));
             format!("Reusing {} of {wanted}: {each}.", HumanCount(held))
-        }
-    };
+        } else if self.index.has_other_builds {
+            OTHER_BUILDS.to_owned()
+        } else {
+            return None;
+        };
         Some(text + "\n")
     }
 

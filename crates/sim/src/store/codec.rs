@@ -6,8 +6,8 @@
 
 /// The scales that may make a record's numbers whole.
 const SCALES: [f64; 7] = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6];
-/// The scale is chosen by trying each on this many numbers.
-const SAMPLE: usize = 256;
+/// The scale is chosen by trying each on about this many numbers, spread over one record.
+const SAMPLE: usize = 24;
 /// The low four bits of a code are the distance from the decimal in units of the last place, plus
 /// this; or one of the two values below.
 const ULPS: u64 = 6;
@@ -19,8 +19,9 @@ const MOST_BYTES: usize = 9;
 
 /// The bytes of `records`, each of `width` numbers.
 pub(super) fn encode(records: &[f64], width: usize) -> Vec<u8> {
-    let sample = &records[..width.min(SAMPLE)];
-    let shortest = (0..SCALES.len()).min_by_key(|&places| encode_at(places, sample).len());
+    let sample = records[..width].iter().step_by(width.div_ceil(SAMPLE));
+    let sample: Vec<f64> = sample.copied().collect();
+    let shortest = (0..SCALES.len()).min_by_key(|&places| encode_at(places, &sample).len());
     encode_at(shortest.unwrap_or(0), records)
 }
 

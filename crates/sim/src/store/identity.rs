@@ -7,11 +7,11 @@ use std::{fmt, fs};
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
-use crate::Experiment;
+use crate::experiment::{Experiment, Job};
 
 /// The identity of a linked program. Any change to any crate in it gives another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Build(pub(super) u64);
+pub(super) struct Build(pub u64);
 
 impl Build {
     /// The build of the executable, or of the shared library such as a Python module, that holds
@@ -38,9 +38,9 @@ pub(super) type Key = u128;
 
 /// The key of each job, or none for one that may not be saved.
 pub(super) fn keys(experiment: &Experiment) -> Vec<Option<Key>> {
-    let key = |text: String| xxh3_128_with_seed(text.as_bytes(), Build::current().0);
+    let key = |job: &Job| xxh3_128_with_seed(&job.fingerprint.to_le_bytes(), Build::current().0);
     let jobs = experiment.jobs().iter();
-    jobs.map(|job| job.identity.repeatable.then(|| key(job.description())))
+    jobs.map(|job| job.identity.repeatable.then(|| key(job)))
         .collect()
 }
 

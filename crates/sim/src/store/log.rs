@@ -23,7 +23,7 @@ const BATCH_HEADER: usize = 48;
 /// Consecutive runs of one job, and where a log holds their records.
 #[derive(Clone, Debug)]
 pub struct SavedBatch {
-    /// The hash of the build and of the job's description.
+    /// The hash of the build and of the job's fingerprint.
     pub key: Key,
     /// The runs, numbered from 0.
     pub runs: Range<u64>,

@@ -1,7 +1,7 @@
 //! Finished runs, saved in the result folder so that no work is lost or repeated.
 //!
 //! Each process appends batches to a [`Log`] of its own, so writers never meet. A batch is filed
-//! under a hash of the [`Build`] and of its job's description, so a stale one is never found.
+//! under a hash of the program's build and of its job's settings, so a stale one is never found.
 //!
 //! ```
 //! # use std::ops::ControlFlow;
@@ -37,7 +37,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use clean::{Cleaning, clean};
 pub(crate) use directory::keep_program;
-pub use identity::Build;
+
 pub(crate) use identity::code_file;
 pub(crate) use index::overlap;
 pub use log::{Log, SavedBatch};
@@ -139,11 +139,6 @@ impl<'a> Store<'a> {
     /// How many runs the shares come to.
     pub fn wanted(&self) -> u64 {
         self.shares.iter().map(|runs| runs.end - runs.start).sum()
-    }
-
-    /// Whether the folder holds runs of other builds, which are never reused.
-    pub fn has_other_builds(&self) -> bool {
-        self.index.has_other_builds
     }
 
     /// Waits until the new runs are on the disk, and drops any damaged batches that were met.

@@ -32,7 +32,7 @@ fn every_bound_keeps_its_promise_on_every_law_that_it_accepts() {
                 tables.get("summary").unwrap(),
                 tables.get("curves").unwrap(),
             );
-            assert_eq!(*summary.texts("holds").unwrap()[0], *when(holds), "{name}");
+            assert_eq!(&summary.texts("holds").unwrap()[0], when(holds), "{name}");
             let last = |column| summary.reals(column).unwrap()[0];
             assert!(
                 last("lower") < last("truth") && last("truth") < last("upper"),

@@ -139,7 +139,7 @@ fn a_default_label_shows_the_settings_that_are_not_defaults() {
 
 #[test]
 fn a_job_is_described_by_what_determines_it() {
-    let describe = |text: &str| build(text).unwrap().jobs().last().unwrap().description();
+    let describe = |text: &str| build(text).unwrap().jobs().last().unwrap().fingerprint;
     let original = describe(VALID);
     for (old, new, same) in [
         ("runs = 10", "runs = 20", true),

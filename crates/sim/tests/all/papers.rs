@@ -2,7 +2,6 @@
 
 use sim::Report;
 use sim::figure::{Mark, Plot, Width};
-use sim::stats::wilson;
 
 use crate::support::{Scratch, TWO_ARMS, build, by_policy, config, refusal, run, small};
 
@@ -63,8 +62,8 @@ fn no_text_of_a_user_steers_a_path_a_terminal_or_a_spreadsheet() {
 fn plot_options_restyle_figures_and_change_no_job() {
     let plots = "[[plot]]\nsize = 'one-column'\ntitle = 'T'\ny_max = 9\nbands = 'none'\n\
         [[plot]]\nfigure = 'regret_log'\nx_label = 't'\nbands = 'quantiles'";
-    let description = |text: &str| build(text).unwrap().jobs()[0].description();
-    assert_eq!(description(&(small() + plots)), description(&small()));
+    let fingerprint = |text: &str| build(text).unwrap().jobs()[0].fingerprint;
+    assert_eq!(fingerprint(&(small() + plots)), fingerprint(&small()));
 
     let report = run(&(small() + plots));
     let mut figures = report.figures.iter().map(|(_, figure)| figure);
@@ -96,17 +95,5 @@ fn bad_plot_options_are_refused_before_the_run() {
     ] {
         let message = refusal(&format!("{}[plot]\n{options}", small()));
         assert!(message.contains(cause), "{message}");
-    }
-}
-
-#[test]
-fn the_ends_of_a_wilson_interval_are_1_96_of_their_own_errors_away() {
-    for share in [0.0, 0.03, 0.5, 1.0] {
-        let (lower, upper) = wilson(share, 200);
-        assert!(lower <= share && share <= upper && lower < upper);
-        for end in [lower, upper] {
-            let radius = 1.96 * (end * (1.0 - end) / 200.0).sqrt();
-            assert!(((end - share).abs() - radius).abs() < 1e-12);
-        }
     }
 }

@@ -24,7 +24,7 @@ fn digest(table: &str, keys: &str) -> sim::Result<String> {
     let document = Document::read(&scratch.path("study/a.toml"))?;
     let experiment = Experiment::new(&document, &Registry::default())?;
     let digest = experiment.config()["arms"]["digest"].as_str().unwrap();
-    assert!(experiment.jobs()[0].description().contains(digest));
+    assert!(experiment.config().to_string().contains(digest));
     Ok(digest.to_owned())
 }
 

@@ -26,15 +26,15 @@ fn grid() -> String {
 
 #[test]
 fn each_cell_is_the_same_config_run_alone() {
-    let descriptions = |text: &str| -> Vec<_> {
+    let fingerprints = |text: &str| -> Vec<_> {
         build(text)
             .unwrap()
             .jobs()
             .iter()
-            .map(|job| job.description())
+            .map(|job| job.fingerprint)
             .collect()
     };
-    let (report, swept) = (run(&grid()), descriptions(&grid()));
+    let (report, swept) = (run(&grid()), fingerprints(&grid()));
     let runs = report.tables.get("runs").unwrap();
     assert_eq!(runs.rows(), 12 * 2 * 5);
     for first in (0..runs.rows()).step_by(10) {
@@ -47,12 +47,12 @@ fn each_cell_is_the_same_config_run_alone() {
         let report = run(&alone);
         let regrets = report.tables.get("runs").unwrap().reals("regret").unwrap();
         assert_eq!(regrets, &runs.reals("regret").unwrap()[first..first + 10]);
-        assert!(descriptions(&alone).iter().all(|own| swept.contains(own)));
+        assert!(fingerprints(&alone).iter().all(|own| swept.contains(own)));
     }
     // UCB takes no c, so it runs for 4 of the 12 cells.
     assert_eq!(swept.len(), 12 + 4);
     let mut labels = runs.texts("policy").unwrap().iter();
-    assert!(labels.all(|label| ["Bregman-UCB", "UCB"].contains(&&**label)));
+    assert!(labels.all(|label| ["Bregman-UCB", "UCB"].contains(&label)));
 }
 
 #[test]
@@ -194,6 +194,6 @@ fn a_published_value_names_its_cell() {
     let report = run(&text);
     let table = report.tables.get("published").unwrap();
     assert_eq!(table.counts("cell").unwrap(), [2]);
-    assert_eq!(&*table.texts("verdict").unwrap()[0], "agrees");
+    assert_eq!(&table.texts("verdict").unwrap()[0], "agrees");
     assert!(refusal(&text.replace("at = [2]", "at = [3]")).contains("horizon = 3"));
 }

@@ -14,8 +14,8 @@ fn the_traced_run_is_the_reported_one_and_changes_nothing() {
     ] {
         let plain = config(&format!("horizon = {horizon}\nruns = 3"), arms, policies);
         let traced = format!("trace = 2\n{plain}");
-        let description = |text: &str| build(text).unwrap().jobs()[0].description();
-        assert_eq!(description(&traced), description(&plain));
+        let fingerprint = |text: &str| build(text).unwrap().jobs()[0].fingerprint;
+        assert_eq!(fingerprint(&traced), fingerprint(&plain));
         let report = run(&traced);
         for table in run(&plain).tables {
             assert_eq!(Some(&table), report.tables.find(table.name()));

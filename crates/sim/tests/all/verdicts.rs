@@ -86,9 +86,9 @@ fn published_values_are_checked_and_leave_the_jobs_as_they_were() {
     let with = |value| with_published("read_from = 'table'", value);
     let message = refusal(&with("{ policy = 'KL', mean = 5 }"));
     assert!(message.contains("published[1].values[1].policy") && message.contains("\"KL-UCB\""));
-    let description = |text: &str| build(text).unwrap().jobs()[0].description();
+    let fingerprint = |text: &str| build(text).unwrap().jobs()[0].fingerprint;
     let valid = with("{ policy = 'KL-UCB', mean = 5 }");
-    assert_eq!(description(&valid), description(&small()));
+    assert_eq!(fingerprint(&valid), fingerprint(&small()));
 }
 
 /// Laplace's bound on 50 Gaussian samples of 100, with one published value from 3,000 runs.

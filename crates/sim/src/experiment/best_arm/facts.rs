@@ -6,29 +6,44 @@ use bounds::Model;
 use policies::best_arm::LowerBound;
 
 use super::laws::{Laws, check_comparable};
-use super::rule::Problem;
+
 use super::run::Trial;
+use crate::arms::Arm;
 use crate::config::{Document, Section, Table as Settings};
+use crate::experiment::Facts;
 use crate::report::{Column, Table, Tables};
-use crate::{family, with_families};
+use crate::{Registry, family, with_families};
 
 pub(super) const TABLES: [&str; 2] = ["arms", "lower_bound"];
 
 /// The bound takes a time that grows as the arms times the good arms. Past this it is left out.
 const MOST_PAIRS: usize = 1_000_000;
 
+/// The lower bound can take longer than all the checks of a config, so it waits for the report.
+pub(super) fn prepare(trial: Arc<Trial>, registry: &Registry) -> Facts {
+    let own_family = own_family(trial.environment.arms(), registry);
+    Box::new(move || tables(&trial, own_family.as_ref()))
+}
+
 /// Arms that are new in each run have no table, and no bound.
-pub(super) fn tables(trial: &Trial, problem: &Problem) -> Tables {
+fn tables(trial: &Trial, own_family: Option<&(Laws, Vec<f64>)>) -> Tables {
     let [arms, limit] = TABLES.map(Table::new);
-    let (environment, count) = (&trial.environment, problem.arms.len());
-    let good = (!environment.is_random()).then(|| trial.good_arms(problem.arms));
-    let (time, draws, weights) = match good.as_ref().and_then(|good| lower_bound(problem, good)) {
+    let environment = &trial.environment;
+    let count = environment.arms().len();
+    let good = (!environment.is_random()).then(|| trial.good_arms(environment.arms()));
+    let few = good
+        .as_ref()
+        .filter(|good| count * good.len() <= MOST_PAIRS);
+    let bound = own_family
+        .zip(few)
+        .and_then(|((laws, means), good)| LowerBound::new(&laws.each(), means, good, trial.goal));
+    let (time, draws, weights) = match bound {
         Some(bound) => (bound.time, bound.draws, bound.weights),
         None => (f64::NAN, f64::NAN, vec![f64::NAN; count]),
     };
     let limit = limit
-        .with("delta", vec![problem.goal.delta.get()])
-        .with("epsilon", vec![problem.goal.epsilon])
+        .with("delta", vec![trial.goal.delta.get()])
+        .with("epsilon", vec![trial.goal.epsilon])
         .with(
             "good_arms",
             vec![good.as_ref().map_or(f64::NAN, |good| good.len() as f64)],
@@ -38,13 +53,10 @@ pub(super) fn tables(trial: &Trial, problem: &Problem) -> Tables {
     let arms = good.map(|good| {
         let numbers = || (1..=count).map(|number| number.to_string()).collect();
         let names = environment.names().unwrap_or_else(numbers);
-        let means: Vec<_> = problem.arms.iter().map(|arm| arm.mean).collect();
+        let means: Vec<_> = environment.arms().iter().map(|arm| arm.mean).collect();
         let good = (0..count).map(|arm| u64::from(good.binary_search(&arm).is_ok()));
         arms.with("arm", Column::numbering(count))
-            .with(
-                "name",
-                Column::Text(names.into_iter().map(Arc::from).collect()),
-            )
+            .with("name", Column::Text(names.iter().collect()))
             .with("mean", means)
             .with("gap", environment.gaps())
             .with("good", good.collect::<Vec<_>>())
@@ -53,24 +65,19 @@ pub(super) fn tables(trial: &Trial, problem: &Problem) -> Tables {
     arms.into_iter().chain([limit]).collect()
 }
 
-/// The bound for rules that are δ-correct on the arms' own family, if they are all in one.
-fn lower_bound(problem: &Problem, good: &[usize]) -> Option<LowerBound> {
-    let arms = problem.arms;
-    if arms.len() * good.len() > MOST_PAIRS {
-        return None;
-    }
+/// The arms' laws and means in their own family, if they are all in one. The lower bound is for
+/// rules that are δ-correct on it.
+fn own_family(arms: &[Arm], registry: &Registry) -> Option<(Laws, Vec<f64>)> {
     let name = family::default_family(arms)?;
     let parameters = arms.iter().map(|arm| Some(arm.membership(name)?.parameter));
     let parameters: Vec<f64> = parameters.collect::<Option<_>>()?;
     let no_keys = Document::from(Settings::new());
-    let (families, _) =
-        family::assume(&mut Section::root(&no_keys), problem.registry, arms).ok()?;
+    let (families, _) = family::assume(&mut Section::root(&no_keys), registry, arms).ok()?;
     check_comparable(&families).ok()?;
     let means: Vec<f64> = with_families!(&families, |each| {
         let pairs = each.iter().zip(parameters);
         pairs.map(|(family, own)| family.mean(own)).collect()
     });
     // The regulariser plays no part in KL.
-    let laws = Laws::new(&families, 1.0)?.ok()?;
-    LowerBound::new(&laws.each(), &means, good, problem.goal)
+    Some((Laws::new(&families, 1.0)?.ok()?, means))
 }

@@ -1,6 +1,7 @@
 //! The figures of a best-arm experiment, from its tables alone.
 
 use crate::Result;
+use crate::experiment::one_panel_each;
 use crate::figure::{Axis, Figure, Mark, Panel, Plot, Series, SeriesValues};
 use crate::report::Tables;
 
@@ -12,7 +13,7 @@ const STEPS: usize = 500;
 pub(super) fn draw(tables: &Tables) -> Result<Vec<(String, Figure)>> {
     let runs = tables.get("runs")?;
     let (draws, named) = (runs.counts("draws")?, runs.counts("named")?);
-    let last = draws.iter().copied().fold(0, u64::max);
+    let last = runs.largest("draws")?;
     let (mut marks, mut samples) = (Vec::new(), Vec::new());
     for (index, (label, rows)) in runs.groups("policy")?.into_iter().enumerate() {
         let stopped = rows.clone().filter(|&row| named[row] > 0);
@@ -54,8 +55,7 @@ pub(super) fn draw(tables: &Tables) -> Result<Vec<(String, Figure)>> {
         ),
         shares(tables)?,
     ];
-    let figures = panels.map(|panel| Figure::new(vec![panel]));
-    Ok(NAMES.map(str::to_owned).into_iter().zip(figures).collect())
+    Ok(one_panel_each(NAMES.into_iter().zip(panels)))
 }
 
 fn share_axis(label: &str) -> Axis {
@@ -88,10 +88,9 @@ fn shares(tables: &Tables) -> Result<Panel> {
     // Arms that are new in each run have no table, and are in order already.
     let mut places: Vec<_> = (0..count).map(|arm| (arm, (arm + 1).to_string())).collect();
     if let Some(arms) = tables.find("arms") {
-        let (gaps, optimal) = (arms.reals("gap")?, arms.reals("optimal_share")?);
-        let names = arms.texts("name")?.iter().map(ToString::to_string);
-        places = names.enumerate().collect();
-        places.sort_by(|a, b| gaps[a.0].total_cmp(&gaps[b.0]));
+        let (names, optimal) = (arms.texts("name")?, arms.reals("optimal_share")?);
+        let place = |arm| (arm, names[arm].to_owned());
+        places = arms.ranked("gap")?.into_iter().map(place).collect();
         if optimal.iter().all(|share| share.is_finite()) {
             shares.push(("Optimal", optimal));
         }

@@ -88,7 +88,7 @@ impl Kind for BestArm {
         let (goal, cap) = (Goal { delta, epsilon }, root.count(&CAP, limits::HORIZON)?);
         let trial = Arc::new(Trial {
             environment: Environment::read_instances(root, registry, seed)?,
-            epsilon,
+            goal,
             cap,
         });
         root.check(
@@ -112,7 +112,7 @@ impl Kind for BestArm {
             subject: POLICY.name,
             simulations,
             footprint: Footprint::of(arms),
-            facts: facts::tables(&trial, &problem),
+            facts: facts::prepare(Arc::clone(&trial), registry),
             outputs: Outputs::new(
                 summary::TABLES.into_iter().chain(facts::TABLES),
                 figures::NAMES,
@@ -137,6 +137,10 @@ impl Kind for BestArm {
         ranking::capped(tables)
     }
 
+    fn objections(&self, tables: &Tables) -> Result<Vec<(String, String)>> {
+        ranking::objections(tables)
+    }
+
     fn starter(&self) -> &'static str {
         include_str!("../../../../../configs/best-arm.toml")
     }
@@ -148,7 +152,7 @@ fn check_choice(trial: &Trial, arms: &[Arm]) -> std::result::Result<(), String> 
         return Err("there is only one arm; give two or more to choose among".to_owned());
     }
     match trial.good_arms(arms)[..] {
-        [first, second, ..] if trial.epsilon == 0.0 => Err(format!(
+        [first, second, ..] if trial.goal.epsilon == 0.0 => Err(format!(
             "arms {} and {} tie for the best mean, {}, so no rule could stop; set `epsilon` above 0 to accept either",
             first + 1,
             second + 1,

@@ -23,12 +23,10 @@ pub(super) fn text(tables: &Tables) -> Result<String> {
     let (labels, means) = (summary.texts("policy")?, summary.reals("mean")?);
     let (errors, capped) = (summary.counts("errors")?, summary.counts("capped")?);
     let rounding = Rounding::suited_to(means);
-    let mut order: Vec<usize> = (0..labels.len()).collect();
-    order.sort_by(|&a, &b| means[a].total_cmp(&means[b]));
 
     let mut rows = vec![HEADINGS.map(str::to_owned).to_vec()];
     let rates = Rounding::suited_to(summary.reals("error_upper")?);
-    for row in order {
+    for row in summary.ranked("mean")? {
         let mut cells = vec![labels[row].to_string()];
         for column in DRAWS {
             cells.push(rounding.show(summary.reals(column)?[row]));
@@ -44,7 +42,6 @@ pub(super) fn text(tables: &Tables) -> Result<String> {
     }
 
     let fact = |column| (limit.reals(column)).map(|own| own.first().copied().unwrap_or(f64::NAN));
-    let largest = |counts: &[u64]| counts.iter().copied().fold(0, u64::max);
     let target = match fact("epsilon")? {
         0.0 => "the best".to_owned(),
         epsilon => format!("an arm within {} of the best", plain(&epsilon.into())),
@@ -60,9 +57,9 @@ pub(super) fn text(tables: &Tables) -> Result<String> {
     };
     Ok(format!(
         "Draws to name {target} of {} at δ = {}, over {}\n\n{}\n{bound}\n\n",
-        counted(largest(tables.get("pulls")?.counts("arm")?), "arm"),
+        counted(tables.get("pulls")?.largest("arm")?, "arm"),
         plain(&fact("delta")?.into()),
-        counted(largest(summary.counts("runs")?), "run"),
+        counted(summary.largest("runs")?, "run"),
         aligned(&rows, 0),
     ))
 }
@@ -77,4 +74,17 @@ pub(super) fn capped(tables: &Tables) -> Result<Option<String>> {
             counted(capped, "run")
         )
     }))
+}
+
+/// The rules whose mean draws are too low, since some of their runs reached the cap.
+pub(super) fn objections(tables: &Tables) -> Result<Vec<(String, String)>> {
+    let summary = tables.get("summary")?;
+    let rows = summary
+        .texts("policy")?
+        .iter()
+        .zip(summary.counts("capped")?);
+    let capped = rows.filter(|&(_, &capped)| capped > 0);
+    Ok(capped
+        .map(|(label, _)| (label.to_owned(), "some runs capped".to_owned()))
+        .collect())
 }

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use policies::Bandit;
-use policies::best_arm::identify;
+use policies::best_arm::{Goal, identify};
 
 use super::rule::Strategy;
 use super::summary::Summary;
@@ -16,14 +16,14 @@ use crate::{Error, Result};
 /// What all the rules face.
 pub(super) struct Trial {
     pub environment: Environment,
-    pub epsilon: f64,
+    pub goal: Goal,
     pub cap: u64,
 }
 
 impl Trial {
     /// Those of `arms` that it is right to name, in order.
     pub fn good_arms(&self, arms: &[Arm]) -> Vec<usize> {
-        let gaps = crate::arms::gaps(arms.iter().map(|arm| arm.mean), self.epsilon);
+        let gaps = crate::arms::gaps(arms.iter().map(|arm| arm.mean), self.goal.epsilon);
         (0..arms.len()).filter(|&arm| gaps[arm] == 0.0).collect()
     }
 }
@@ -65,7 +65,7 @@ impl Simulation for Entrant {
         Ok(())
     }
 
-    fn summariser(&self) -> Box<dyn Summariser> {
+    fn summariser(&self, _runs: u64) -> Box<dyn Summariser> {
         Box::new(Summary::new(self.trial.environment.arms().len()))
     }
 }

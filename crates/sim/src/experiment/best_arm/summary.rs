@@ -1,15 +1,12 @@
 //! One rule's rows of the best-arm tables.
 
-use std::sync::Arc;
-
-use bounds::{Bound, ClopperPearson, Delta, Tally};
-
 use crate::experiment::Summariser;
 use crate::report::{Column, Table, Tables};
-use crate::stats::{Moments, quantile};
+use crate::stats::{ErrorBars, Moments, quantiles};
 
 pub(super) const TABLES: [&str; 3] = ["summary", "runs", "pulls"];
-const QUANTILES: [(&str, f64); 4] = [("q05", 0.05), ("median", 0.5), ("q95", 0.95), ("max", 1.0)];
+const QUANTILES: [&str; 4] = ["q05", "median", "q95", "max"];
+const LEVELS: [f64; 4] = [0.05, 0.5, 0.95, 1.0];
 
 /// How a run ended, in the order of [`OUTCOMES`].
 #[derive(Clone, Copy, PartialEq)]
@@ -46,28 +43,24 @@ impl Summary {
     }
 
     fn summary(&self, table: Table) -> Table {
-        let mut table = table
-            .with("mean", self.total.means())
-            .with("se", self.total.standard_errors())
-            .with("sd", self.total.sds());
-        let mut draws: Vec<f64> = self.draws.iter().map(|&draws| draws as f64).collect();
-        for (name, level) in QUANTILES {
-            table = table.with(name, vec![quantile(&mut draws, level)]);
-        }
         let count = |wanted| self.outcomes.iter().filter(|&&own| own == wanted).count() as u64;
         let (errors, capped) = (count(Outcome::Wrong), count(Outcome::Capped));
-        let runs = draws.len() as f64;
-        let doubt = Delta::new(0.05).expect("a probability");
-        let exact = |count: u64| ClopperPearson.interval(&Tally::new(runs, count as f64), doubt);
-        // A capped run might have gone either way, so the interval allows for both.
+        let (runs, draws) = (
+            self.draws.len() as u64,
+            self.draws.iter().map(|&draws| draws as f64),
+        );
+        let (bars, rate) = (ErrorBars::new(runs), |count| count as f64 / runs as f64);
         table
-            .with("error_rate", vec![errors as f64 / runs])
-            .with("error_lower", vec![exact(errors).lower])
-            .with("error_upper", vec![exact(errors + capped).upper])
-            .with("capped_rate", vec![capped as f64 / runs])
-            .with("errors", vec![errors])
-            .with("capped", vec![capped])
-            .with("runs", vec![draws.len() as u64])
+            .with("mean", self.total.means())
+            .with("se", self.total.standard_errors())
+            .with("sd", self.total.sds())
+            .with_rows(QUANTILES, &[quantiles(draws, LEVELS)])
+            .with("error_rate", vec![rate(errors)])
+            // A capped run might have gone either way, so the interval allows for both.
+            .with("error_lower", vec![bars.of_share(rate(errors)).0])
+            .with("error_upper", vec![bars.of_share(rate(errors + capped)).1])
+            .with("capped_rate", vec![rate(capped)])
+            .with_rows(["errors", "capped", "runs"], &[[errors, capped, runs]])
     }
 }
 
@@ -91,11 +84,7 @@ impl Summariser for Summary {
     fn finish(self: Box<Self>) -> Tables {
         let [summary, runs, pulls] = TABLES.map(Table::new);
         let summary = self.summary(summary);
-        let words = OUTCOMES.map(Arc::<str>::from);
-        let outcomes = self
-            .outcomes
-            .iter()
-            .map(|&own| Arc::clone(&words[own as usize]));
+        let outcomes = self.outcomes.iter().map(|&own| OUTCOMES[own as usize]);
         let outcomes = Column::Text(outcomes.collect());
         let runs = runs
             .with("run", Column::numbering(self.draws.len()))

@@ -4,9 +4,11 @@ use std::ops::Range;
 
 use bounds::{Interval, Side};
 
-use super::summary::objections;
+use super::comparison::objections;
+use super::summary::PATHS_TABLE;
 use super::{Terms, regions};
 use crate::bound::sequence::span;
+use crate::experiment::one_panel_each;
 use crate::figure::{Axis, Figure, Mark, Panel, Plot, Series, Span};
 use crate::report::text::flagged;
 use crate::report::{Table, Tables};
@@ -19,12 +21,13 @@ pub(super) fn draw(tables: &Tables, terms: &Terms) -> Result<Vec<(String, Figure
     let (curves, summary) = (Curves::new(tables)?, tables.get("summary")?);
     let first = summary
         .texts("parameter")?
-        .first()
+        .iter()
+        .next()
         .zip(summary.reals("truth")?.first());
     let (parameter, &truth) = first.ok_or(Error::Input("summary.csv has no rows".to_owned()))?;
     let level = |label: String, y| Mark::Level { label, y };
 
-    let mut envelopes = paths(tables.get("paths")?)?;
+    let mut envelopes = paths(tables.get(PATHS_TABLE)?)?;
     let ends = curves.spans("lower", "upper", terms.side)?;
     envelopes.extend(ends.map(|(series, spans)| Mark::Envelope { series, spans }));
     let settled = settled_range(&envelopes, truth);
@@ -63,15 +66,13 @@ pub(super) fn draw(tables: &Tables, terms: &Terms) -> Result<Vec<(String, Figure
         ),
         (
             Axis::log(SIZE),
-            Axis::linear("Probability of a miss so far, with its 95% band"),
+            Axis::linear("Probability of a miss so far, with its 95% interval"),
             missed,
         ),
     ];
     let panels = panels.map(|(x, y, marks)| Panel::new(x, y, Plot::Marks(marks)));
     let named = NAMES.into_iter().zip(panels).chain(regions::panel(tables)?);
-    Ok(named
-        .map(|(name, panel)| (name.to_owned(), Figure::new(vec![panel])))
-        .collect())
+    Ok(one_panel_each(named))
 }
 
 /// The range of the marks once their wide start is over, which is where bounds differ.

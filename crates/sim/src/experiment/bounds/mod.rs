@@ -1,5 +1,6 @@
 //! The bounds experiment: confidence bounds follow the same samples from one law.
 
+mod comparison;
 mod figures;
 mod ranking;
 mod regions;
@@ -99,7 +100,7 @@ impl Kind for Bounds {
                 summary::TABLES.into_iter().chain(extra),
                 figures::NAMES.into_iter().chain(extra),
             ),
-            facts: regions.into_iter().collect(),
+            facts: Box::new(move || regions.iter().cloned().collect()),
             notation: bound::NOTATION,
         })
     }
@@ -108,8 +109,12 @@ impl Kind for Bounds {
         &[REGIONS.name]
     }
 
+    fn illustrations(&self) -> &'static [&'static str] {
+        &[summary::PATHS_TABLE]
+    }
+
     fn compare(&self, tables: Tables) -> Result<Tables> {
-        summary::with_ratios(tables)
+        comparison::with_ratios(tables)
     }
 
     fn quantities(&self) -> &'static [Quantity] {
@@ -125,14 +130,14 @@ impl Kind for Bounds {
     }
 
     fn warning(&self, tables: &Tables) -> Result<Option<String>> {
-        summary::warning(tables)
+        comparison::warning(tables)
     }
 
     fn objections(&self, tables: &Tables) -> Result<Vec<(String, String)>> {
         let labels = tables.get("summary")?.texts(BOUND.name)?;
-        let each = labels.iter().zip(summary::objections(tables)?);
+        let each = labels.iter().zip(comparison::objections(tables)?);
         Ok(each
-            .filter_map(|(label, objection)| Some((label.to_string(), objection?)))
+            .filter_map(|(label, objection)| Some((label.to_owned(), objection?)))
             .collect())
     }
 

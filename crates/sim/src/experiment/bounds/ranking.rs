@@ -1,7 +1,7 @@
 //! The bounds in order of width, the valid ones first, for a terminal.
 
 use super::Terms;
-use super::summary::objections;
+use super::comparison::objections;
 use crate::report::Tables;
 use crate::report::text::{Rounding, aligned, counted};
 use crate::{Error, Result};
@@ -14,8 +14,8 @@ pub(super) fn text(tables: &Tables, terms: &Terms) -> Result<String> {
     }
     let rounding = Rounding::suited_to(widths);
     let is_valid = |row: usize| objections[row].is_none();
-    let mut order: Vec<usize> = (0..labels.len()).collect();
-    order.sort_by(|&a, &b| (is_valid(b).cmp(&is_valid(a))).then(widths[a].total_cmp(&widths[b])));
+    let mut order = summary.ranked("width")?;
+    order.sort_by_key(|&row| !is_valid(row));
 
     let width = if terms.side.is_some() {
         "distance"
@@ -75,15 +75,10 @@ pub(super) fn text(tables: &Tables, terms: &Terms) -> Result<String> {
         }
     }
 
-    let runs = tables
-        .get("runs")?
-        .counts("run")?
-        .iter()
-        .copied()
-        .fold(0, u64::max);
+    let runs = tables.get("runs")?.largest("run")?;
     Ok(format!(
         "Median intervals for the {} ({}) at δ = {}, after {}, over {}\n\n{}\n{notes}",
-        summary.texts("parameter")?[0],
+        &summary.texts("parameter")?[0],
         summary.reals("truth")?[0],
         terms.delta,
         counted(summary.counts("n")?[0], "observation"),

@@ -25,9 +25,7 @@ struct Sizes(Vec<u64>);
 
 impl Setting for Sizes {
     fn read(value: &Value) -> std::result::Result<Self, String> {
-        let items = value
-            .as_array()
-            .map_or(std::slice::from_ref(value), Vec::as_slice);
+        let items = crate::experiment::items(value);
         let mut sizes = items
             .iter()
             .map(u64::read)

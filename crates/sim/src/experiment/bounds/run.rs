@@ -103,7 +103,7 @@ impl Simulation for Entrant {
         Ok(())
     }
 
-    fn summariser(&self) -> Box<dyn Summariser> {
-        Box::new(Summary::new(self.clone()))
+    fn summariser(&self, runs: u64) -> Box<dyn Summariser> {
+        Box::new(Summary::new(self.clone(), runs))
     }
 }

@@ -1,119 +1,137 @@
-//! One bound's rows of the tables, and the ratios that compare the bounds.
+//! One bound's rows of the tables.
 
-use std::collections::{HashMap, HashSet};
-
-use bounds::{Bound, ClopperPearson, Delta, Interval, Tally};
+use bounds::Interval;
 
 use super::run::{Entrant, PATHS};
-use crate::Result;
 use crate::bound::when;
 use crate::experiment::Summariser;
-use crate::report::{Column, Table, Tables};
-use crate::stats::{QuantileCurves, median_error};
+use crate::report::{Column, Table, Tables, Texts};
+use crate::stats::{ErrorBars, QuantileCurves, median_error, quantiles};
 
-pub(super) const TABLES: [&str; 4] = ["summary", "curves", "runs", "paths"];
+pub(super) const PATHS_TABLE: &str = "paths";
+pub(super) const TABLES: [&str; 4] = ["summary", "curves", "runs", PATHS_TABLE];
 /// How the column `valid` says so.
 pub(super) const YES: &str = "yes";
+const MEDIAN: [f64; 1] = [0.5];
+const WIDTH_LEVELS: [f64; 3] = [0.05, 0.5, 0.95];
 
 pub(super) struct Summary {
     entrant: Entrant,
     /// The lower ends at the marks, then the upper ends.
     envelope: QuantileCurves<1>,
     widths: QuantileCurves<3>,
-    /// At each mark, the runs that have ever missed, that miss now, and whose interval is
-    /// unbounded or empty.
-    counts: Vec<[u64; 4]>,
-    /// Each run's last interval, and its size at the first miss.
-    finals: Vec<(Interval, f64)>,
+    /// One for each mark.
+    counts: Vec<Counts>,
+    /// Each run's last interval.
+    lasts: Vec<Interval>,
+    /// Each run's size at its first miss.
+    first_misses: Vec<f64>,
     paths: Vec<f64>,
 }
 
+/// How many runs are in each state, at one size.
+#[derive(Clone, Copy, Default)]
+struct Counts {
+    /// At this size or any before it.
+    missed: u64,
+    missing: u64,
+    unbounded: u64,
+    empty: u64,
+}
+
 impl Summary {
-    pub fn new(entrant: Entrant) -> Self {
+    pub fn new(entrant: Entrant, runs: u64) -> Self {
         let points = entrant.source.marks.len();
         Self {
-            envelope: QuantileCurves::new([0.5], 2 * points),
-            widths: QuantileCurves::new([0.05, 0.5, 0.95], points),
-            counts: vec![[0; 4]; points],
-            finals: Vec::new(),
+            envelope: QuantileCurves::new(MEDIAN, 2 * points, runs),
+            widths: QuantileCurves::new(WIDTH_LEVELS, points, runs),
+            counts: vec![Counts::default(); points],
+            lasts: Vec::new(),
+            first_misses: Vec::new(),
             paths: Vec::new(),
             entrant,
         }
     }
+}
 
+impl Entrant {
     /// A one-sided interval is measured from the truth, since its other end says nothing.
-    fn width(&self, interval: Interval) -> f64 {
-        match self.entrant.source.side {
+    fn width_of(&self, interval: Interval) -> f64 {
+        match self.source.side {
             None => interval.width(),
-            Some(side) => ((interval.end(side) - self.entrant.truth) * side.sign()).max(0.0),
+            Some(side) => ((interval.end(side) - self.truth) * side.sign()).max(0.0),
         }
     }
 }
 
 impl Summariser for Summary {
     fn add(&mut self, record: &[f64]) {
-        let marks = &self.entrant.source.marks;
+        let (entrant, marks) = (&self.entrant, &self.entrant.source.marks);
         let (first_miss, (ends, estimates)) = (record[0], record[1..].split_at(2 * marks.len()));
         let at = |mark: usize| Interval::new(ends[mark], ends[marks.len() + mark]);
-        let widths: Vec<f64> = (0..marks.len()).map(|mark| self.width(at(mark))).collect();
+        let widths: Vec<f64> = (0..marks.len())
+            .map(|mark| entrant.width_of(at(mark)))
+            .collect();
         for (mark, counts) in self.counts.iter_mut().enumerate() {
-            let events = [
-                first_miss <= marks[mark] as f64,
-                !at(mark).contains(self.entrant.truth),
-                widths[mark].is_infinite(),
-                at(mark).is_empty(),
-            ];
-            for (count, event) in counts.iter_mut().zip(events) {
-                *count += u64::from(event);
-            }
+            counts.missed += u64::from(first_miss <= marks[mark] as f64);
+            counts.missing += u64::from(!at(mark).contains(entrant.truth));
+            counts.unbounded += u64::from(widths[mark].is_infinite());
+            counts.empty += u64::from(at(mark).is_empty());
         }
         self.envelope.add(ends);
         self.widths.add(&widths);
-        if (self.finals.len() as u64) < PATHS {
+        if (self.lasts.len() as u64) < PATHS {
             self.paths.extend(estimates);
         }
-        self.finals.push((at(marks.len() - 1), first_miss));
+        self.lasts.push(at(marks.len() - 1));
+        self.first_misses.push(first_miss);
     }
 
     fn finish(self: Box<Self>) -> Tables {
         let [summary, curves, runs, paths] = TABLES.map(Table::new);
-        let (entrant, total) = (&self.entrant, self.finals.len() as f64);
-        let marks = &entrant.source.marks;
-        let lasts = || self.finals.iter().map(|&(last, _)| last);
-        let errors: [(_, Vec<f64>); 3] = [
-            ("lower_se", lasts().map(|last| last.lower).collect()),
-            ("upper_se", lasts().map(|last| last.upper).collect()),
-            ("width_se", lasts().map(|last| self.width(last)).collect()),
-        ];
-        let [mut lower] = self.envelope.finish();
-        let upper = lower.split_off(marks.len());
-        let [width_q05, width, width_q95] = self.widths.finish();
-        let share = |event: usize| -> Vec<f64> {
-            (self
-                .counts
-                .iter()
-                .map(|counts| counts[event] as f64 / total))
-            .collect()
+        let (entrant, marks) = (&self.entrant, &self.entrant.source.marks);
+        let each = |value: &dyn Fn(Interval) -> f64| -> Vec<f64> {
+            self.lasts.iter().copied().map(value).collect()
         };
-        let error = |p: &f64| (p * (1.0 - p) / total).sqrt();
-        let bar = |counts: &[u64; 4]| error_bar(counts[0], total);
-        let bars: Vec<Interval> = self.counts.iter().map(bar).collect();
+        let (lowers, uppers) = (each(&|last| last.lower), each(&|last| last.upper));
+        let widths = each(&|last| entrant.width_of(last));
+
+        let [mut lower] = self.envelope.finish();
+        let (mut upper, last) = (lower.split_off(marks.len()), marks.len() - 1);
+        let [mut q05, mut width, mut q95] = self.widths.finish();
+        // Every last interval is kept, so the last point is exact for any number of runs.
+        [lower[last]] = quantiles(lowers.iter().copied(), MEDIAN);
+        [upper[last]] = quantiles(uppers.iter().copied(), MEDIAN);
+        [q05[last], width[last], q95[last]] = quantiles(widths.iter().copied(), WIDTH_LEVELS);
+        let bars = ErrorBars::new(self.lasts.len() as u64);
+        let share = |count: fn(&Counts) -> u64| -> Vec<f64> {
+            self.counts
+                .iter()
+                .map(|counts| count(counts) as f64 / bars.runs())
+                .collect()
+        };
+        let missed = share(|counts| counts.missed);
+        let missed_se = missed
+            .iter()
+            .map(|&share| bars.error_of_share(share))
+            .collect();
+        let (missed_lower, missed_upper) = missed.iter().map(|&share| bars.of_share(share)).unzip();
         let columns = [
             ("lower", lower),
             ("upper", upper),
             ("width", width),
-            ("width_q05", width_q05),
-            ("width_q95", width_q95),
-            ("missed", share(0)),
-            ("missed_se", share(0).iter().map(error).collect()),
-            ("missed_lower", bars.iter().map(|bar| bar.lower).collect()),
-            ("missed_upper", bars.iter().map(|bar| bar.upper).collect()),
-            ("missing", share(1)),
-            ("unbounded", share(2)),
-            ("empty", share(3)),
+            ("width_q05", q05),
+            ("width_q95", q95),
+            ("missed", missed),
+            ("missed_se", missed_se),
+            ("missed_lower", missed_lower),
+            ("missed_upper", missed_upper),
+            ("missing", share(|counts| counts.missing)),
+            ("unbounded", share(|counts| counts.unbounded)),
+            ("empty", share(|counts| counts.empty)),
         ];
 
-        let text = |text: &str| Column::Text(vec![text.into()]);
+        let text = |text: &str| Texts::repeated(text, 1);
         let mut summary = summary
             .with("holds", text(when(entrant.sequence.stream.holds())))
             .with("valid", text(if entrant.is_valid() { YES } else { "no" }))
@@ -122,21 +140,16 @@ impl Summariser for Summary {
             .with("n", vec![entrant.source.horizon]);
         let mut curves = curves.with("n", marks.clone());
         for (name, curve) in columns {
-            summary = summary.with(name, vec![curve[marks.len() - 1]]);
+            summary = summary.with(name, vec![curve[last]]);
             curves = curves.with(name, curve);
         }
-        for (name, values) in errors {
-            summary = summary.with(name, vec![median_error(values)]);
-        }
-
-        let each = |value: fn(&(Interval, f64)) -> f64| -> Vec<f64> {
-            self.finals.iter().map(value).collect()
-        };
+        let errors = [&lowers, &uppers, &widths].map(|values| median_error(values.clone()));
+        let summary = summary.with_rows(["lower_se", "upper_se", "width_se"], &[errors]);
         let runs = runs
-            .with("run", Column::numbering(self.finals.len()))
-            .with("lower", each(|(last, _)| last.lower))
-            .with("upper", each(|(last, _)| last.upper))
-            .with("first_miss", each(|&(_, first_miss)| first_miss));
+            .with("run", Column::numbering(lowers.len()))
+            .with("lower", lowers)
+            .with("upper", uppers)
+            .with("first_miss", self.first_misses);
         let rows = 0..self.paths.len();
         let numbers = rows.map(|row| (row / marks.len() + 1) as u64);
         let paths = paths
@@ -145,79 +158,4 @@ impl Summariser for Summary {
             .with("estimate", self.paths);
         [summary, curves, runs, paths].into_iter().collect()
     }
-}
-
-/// The exact 95% interval for a share, which says something even when nothing has missed.
-fn error_bar(misses: u64, runs: f64) -> Interval {
-    let delta = Delta::new(0.05).expect("it is between 0 and 1");
-    ClopperPearson.interval(&Tally::new(runs, misses as f64), delta)
-}
-
-/// Adds the column `ratio`: a median width over the least among the valid bounds at that size.
-/// It is missing where no valid bound has a finite width.
-pub(super) fn with_ratios(tables: Tables) -> Result<Tables> {
-    let (valid, curves) = (
-        tables.get("summary")?.texts("valid")?,
-        tables.get("curves")?,
-    );
-    let (sizes, widths) = (curves.counts("n")?, curves.reals("width")?);
-    let mut best: HashMap<u64, f64> = HashMap::new();
-    for ((_, rows), valid) in curves.groups("bound")?.into_iter().zip(valid) {
-        for row in rows.filter(|&row| **valid == *YES && widths[row].is_finite()) {
-            let least = best.entry(sizes[row]).or_insert(widths[row]);
-            *least = least.min(widths[row]);
-        }
-    }
-    let ratio = |(n, width): (&u64, &f64)| match best.get(n) {
-        None => f64::NAN,
-        // Two sets that each hold one whole number are equally tight.
-        Some(least) if least == width => 1.0,
-        Some(least) => width / least,
-    };
-    let complete = |table: Table| {
-        if !["summary", "curves"].contains(&table.name()) {
-            return Ok(table);
-        }
-        let rows = table.counts("n")?.iter().zip(table.reals("width")?);
-        let ratios: Vec<f64> = rows.map(ratio).collect();
-        Ok(table.with("ratio", ratios))
-    };
-    tables.into_iter().map(complete).collect()
-}
-
-/// Why each bound is not valid, in a few words, or `None` if it is.
-pub(super) fn objections(tables: &Tables) -> Result<Vec<Option<String>>> {
-    let summary = tables.get("summary")?;
-    let rows = summary.texts("valid")?.iter().zip(summary.texts("holds")?);
-    let objection = |(valid, holds): (&str, &str)| match valid {
-        YES => None,
-        _ if holds == when(bounds::validity::Holds::AtAllTimes) => Some("misspecified".to_owned()),
-        _ => Some(format!("only {holds}")),
-    };
-    Ok(rows
-        .map(|(valid, holds)| objection((valid, holds)))
-        .collect())
-}
-
-/// What must be said if some bound is not valid, in any cell.
-pub(super) fn warning(tables: &Tables) -> Result<Option<String>> {
-    let labels = tables.get("summary")?.texts("bound")?;
-    let rows: Vec<_> = labels.iter().zip(objections(tables)?).collect();
-    let mut seen = HashSet::new();
-    let mut invalid = Vec::new();
-    for (label, objection) in rows.iter().filter(|&row| seen.insert(row)) {
-        let Some(objection) = objection else { continue };
-        let place = if rows.contains(&(*label, None)) {
-            ", in some cells"
-        } else {
-            ""
-        };
-        invalid.push(format!("{label} ({objection}{place})"));
-    }
-    Ok((!invalid.is_empty()).then(|| {
-        format!(
-            "Not valid at all times, and so free to miss more often than δ: {}.",
-            invalid.join("; ")
-        )
-    }))
 }

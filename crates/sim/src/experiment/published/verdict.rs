@@ -7,6 +7,7 @@ use crate::experiment::quantity::{Measure, Spread};
 use crate::experiment::sweep::{CELL, Sweep};
 use crate::report::text::{Rounding, aligned, counted};
 use crate::report::{Column, Table, Tables};
+use crate::stats::ErrorBars;
 use crate::{Error, Result};
 
 pub(in crate::experiment) const TABLE: &str = "published";
@@ -59,15 +60,18 @@ pub(in crate::experiment) fn judge<'a>(
     runs: u64,
     horizon_replaced: bool,
 ) -> Result<Option<Table>> {
+    let mut claims = claims.peekable();
+    if claims.peek().is_none() {
+        return Ok(None);
+    }
+    let bars = ErrorBars::new(runs);
     let find = |claim: &'a Claim| {
         let position = claim.arm.map_or(0, |arm| arm as usize - 1);
-        let ours = (claim.quantity).measure(tables, (subject, &claim.label), position, runs)?;
+        let ours = (claim.quantity).measure(tables, (subject, &claim.label), position, &bars)?;
         Ok(Finding::new(claim, ours, runs, horizon_replaced))
     };
     let findings: Vec<_> = claims.map(find).collect::<Result<_>>()?;
-    let texts = |text: fn(&Finding) -> String| {
-        Column::Text(findings.iter().map(|each| text(each).into()).collect())
-    };
+    let texts = |text: fn(&Finding) -> String| Column::Text(findings.iter().map(text).collect());
     let reals = |real: fn(&Finding) -> f64| Column::Real(findings.iter().map(real).collect());
     let table = Table::new(TABLE)
         .with(subject, texts(|each| each.claim.label.clone()))
@@ -79,7 +83,7 @@ pub(in crate::experiment) fn judge<'a>(
         .with("verdict", texts(|each| each.verdict.to_owned()))
         .with("note", texts(|each| each.note.to_owned()))
         .with("source", texts(|each| each.claim.source.clone()));
-    Ok((!findings.is_empty()).then_some(table))
+    Ok(Some(table))
 }
 
 impl Claim {
@@ -129,12 +133,12 @@ pub(in crate::experiment) fn text(table: &Table, subject: &str, sweep: &Sweep) -
             for name in NUMBERS {
                 line.push(rounding.show(table.reals(name)?[row]));
             }
-            let verdict = &*table.texts("verdict")?[row];
+            let verdict = &table.texts("verdict")?[row];
             line.push(verdict.to_owned());
             lines.push(line);
             let footnote = match verdict {
-                NO_VERDICT => format!("No verdict: {}\n", notes[row]),
-                _ => format!("{label}: {}\n", notes[row]),
+                NO_VERDICT => format!("No verdict: {}\n", &notes[row]),
+                _ => format!("{label}: {}\n", &notes[row]),
             };
             if !notes[row].is_empty() && !footnotes.contains(&footnote) {
                 footnotes.push(footnote);
@@ -152,7 +156,7 @@ pub(crate) fn check(tables: &Tables) -> Result<()> {
         return Ok(());
     };
     let verdicts = table.texts("verdict")?.iter();
-    match verdicts.filter(|verdict| ***verdict == *DIFFERS).count() {
+    match verdicts.filter(|&verdict| verdict == DIFFERS).count() {
         0 => Ok(()),
         count => Err(Error::Failure(format!(
             "our results differ from {}; see {TABLE}.csv",

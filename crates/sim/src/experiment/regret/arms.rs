@@ -11,10 +11,7 @@ pub(super) const TABLE: &str = "arms";
 pub(super) fn keyed(table: Table, environment: &Environment) -> Table {
     let table = table.with("arm", Column::numbering(environment.arms().len()));
     match environment.names() {
-        Some(names) => table.with(
-            "name",
-            Column::Text(names.into_iter().map(Into::into).collect()),
-        ),
+        Some(names) => table.with("name", Column::Text(names.iter().collect())),
         None => table,
     }
 }
@@ -43,8 +40,5 @@ pub(super) fn once(table: Table) -> Result<Table> {
         return Ok(table);
     }
     let (_, rows) = table.groups("policy")?.swap_remove(0);
-    let columns = table.columns().iter().skip(1);
-    Ok(columns.fold(Table::new(TABLE), |kept, (name, column)| {
-        kept.with(name, column.select(rows.clone()))
-    }))
+    Ok(table.part(rows, 1))
 }

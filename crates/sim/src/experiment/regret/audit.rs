@@ -7,7 +7,7 @@ use crate::config::Param;
 use crate::figure::{Axis, Mark, Panel, Plot};
 use crate::report::text::{Rounding, aligned};
 use crate::report::{Table, Tables};
-use crate::stats::wilson;
+use crate::stats::ErrorBars;
 
 pub(super) const AUDIT: Param = Param::optional(
     "audit",
@@ -24,26 +24,23 @@ const SHARE_COLUMNS: [&str; 3] = [MISSED, "missed_lower", "missed_upper"];
 /// Adds the audit's columns to one policy's tables. `first_misses` has, for each run, the rounds
 /// played when an index was first under its mean, or +∞. Other policies get empty cells.
 pub(super) fn extend(
-    [mut summary, mut curves, runs]: [Table; 3],
+    [summary, curves, runs]: [Table; 3],
     entrant: &Entrant,
     first_misses: &[f64],
 ) -> [Table; 3] {
     let (course, optimist) = (&entrant.course, entrant.strategy.optimist());
     let mut sorted = first_misses.to_vec();
     sorted.sort_by(f64::total_cmp);
+    let bars = ErrorBars::new(sorted.len() as u64);
     let by_round = |&round: &u64| {
         // The indexes after t rounds choose the arm of round t + 1.
         let misses = sorted.partition_point(|&played| played < round as f64);
-        let share = optimist.map_or(f64::NAN, |_| misses as f64 / sorted.len() as f64);
-        let (lower, upper) = wilson(share, sorted.len() as u64);
+        let share = optimist.map_or(f64::NAN, |_| misses as f64 / bars.runs());
+        let (lower, upper) = bars.of_share(share);
         [share, lower, upper]
     };
     let shares: Vec<_> = course.marks.iter().map(by_round).collect();
-    for (nth, name) in SHARE_COLUMNS.into_iter().enumerate() {
-        let curve: Vec<_> = shares.iter().map(|each| each[nth]).collect();
-        summary = summary.with(name, vec![curve[curve.len() - 1]]);
-        curves = curves.with(name, curve);
-    }
+    let summary = summary.with_rows(SHARE_COLUMNS, &shares[shares.len() - 1..]);
     let delta = optimist.and_then(|optimist| optimist.constant_delta());
     let promised = delta.map_or(f64::NAN, |delta| {
         delta * course.environment.arms().len() as f64
@@ -58,7 +55,7 @@ pub(super) fn extend(
     let rounds: Vec<_> = first_misses.iter().map(round).collect();
     [
         summary.with(PROMISED, vec![promised]),
-        curves,
+        curves.with_rows(SHARE_COLUMNS, &shares),
         runs.with("first_miss", rounds),
     ]
 }

@@ -1,22 +1,23 @@
 //! The figures of a regret experiment, from its tables alone.
 
-use super::segments;
+use super::{LAI_ROBBINS, segments};
 use crate::Result;
 use crate::config::Table as Settings;
-use crate::experiment::Bands;
+use crate::experiment::{Bands, one_panel_each};
 use crate::figure::{Axis, Figure, Mark, Panel, Plot, Series, SeriesValues, Span};
 use crate::report::{Table, Tables};
-use crate::stats::Z_95;
+use crate::stats::ErrorBars;
 
 pub(super) const NAMES: [&str; 5] = ["regret", "regret_log", "final_regret", "pulls", "optimal"];
 
 pub(super) fn draw(tables: &Tables, config: &Settings) -> Result<Vec<(String, Figure)>> {
+    let bars = ErrorBars::new(tables.get("runs")?.largest("run")?);
     let against = |time: Axis, stem| -> Result<Panel> {
         let bands = Bands::of(config, stem)?;
         let regret = Axis {
             min: Some(0.0),
             ..Axis::linear(match bands {
-                Bands::Confidence => "Mean regret, with 95% confidence band",
+                Bands::Confidence => "Mean regret, with 95% confidence interval",
                 Bands::Quantiles => "Mean regret, with 5% to 95% of runs",
                 Bands::None => "Mean regret",
             })
@@ -24,7 +25,7 @@ pub(super) fn draw(tables: &Tables, config: &Settings) -> Result<Vec<(String, Fi
         Ok(Panel::new(
             time,
             regret,
-            Plot::Marks(curves(tables, bands)?),
+            Plot::Marks(curves(tables, bands, &bars)?),
         ))
     };
     let finals = Plot::Distributions(each_policy(tables.get("runs")?, "regret")?);
@@ -33,12 +34,9 @@ pub(super) fn draw(tables: &Tables, config: &Settings) -> Result<Vec<(String, Fi
         against(Axis::log("Round"), NAMES[1])?,
         Panel::new(Axis::linear("Final regret"), Axis::default(), finals),
         pulls(tables)?,
-        optimal(tables)?,
+        optimal(tables, &bars)?,
     ];
-    let named = NAMES.into_iter().zip(panels);
-    Ok(named
-        .map(|(name, panel)| (name.to_owned(), Figure::new(vec![panel])))
-        .collect())
+    Ok(one_panel_each(NAMES.into_iter().zip(panels)))
 }
 
 /// Each policy's stretch of a column. Its place in the table sets its style.
@@ -88,17 +86,16 @@ pub(super) fn banded(
     Ok(marks)
 }
 
-/// The 95% confidence interval of a mean that lies from 0 to `most`.
-fn confidence(mean: f64, se: f64, most: f64) -> (f64, f64) {
-    let end = |sign: f64| (mean + sign * Z_95 * se).clamp(0.0, most);
-    (end(-1.0), end(1.0))
+/// The part of an interval that lies from 0 to `most`.
+fn within((lower, upper): (f64, f64), most: f64) -> (f64, f64) {
+    (lower.clamp(0.0, most), upper.clamp(0.0, most))
 }
 
-fn optimal(tables: &Tables) -> Result<Panel> {
+fn optimal(tables: &Tables, bars: &ErrorBars) -> Result<Panel> {
     let table = tables.get("curves")?;
     let (shares, errors) = (table.reals("optimal")?, table.reals("optimal_se")?);
     let mut marks = banded(table, "optimal", |row| {
-        confidence(shares[row], errors[row], 1.0)
+        within(bars.of_mean(shares[row], errors[row]), 1.0)
     })?;
     let changes = segments::events(tables)?;
     // A log axis would squeeze all but the first segment.
@@ -120,16 +117,16 @@ fn optimal(tables: &Tables) -> Result<Panel> {
     Ok(Panel::new(time, share, Plot::Marks(marks)))
 }
 
-fn curves(tables: &Tables, bands: Bands) -> Result<Vec<Mark>> {
+fn curves(tables: &Tables, bands: Bands, bars: &ErrorBars) -> Result<Vec<Mark>> {
     let table = tables.get("curves")?;
     let (means, errors) = (table.reals("mean")?, table.reals("se")?);
     let (q05, q95) = (table.reals("q05")?, table.reals("q95")?);
     let mut marks = banded(table, "mean", |row| match bands {
         Bands::Quantiles => (q05[row], q95[row]),
-        _ => confidence(means[row], errors[row], f64::INFINITY),
+        _ => within(bars.of_mean(means[row], errors[row]), f64::INFINITY),
     })?;
     marks.extend(segments::events(tables)?);
-    if let Some(line) = tables.find("lai_robbins") {
+    if let Some(line) = tables.find(LAI_ROBBINS) {
         marks.push(Mark::Reference {
             label: "Lai-Robbins (asymptotic)".to_owned(),
             points: points(line.counts("t")?, line.reals("regret")?),
@@ -140,9 +137,7 @@ fn curves(tables: &Tables, bands: Bands) -> Result<Vec<Mark>> {
 
 fn pulls(tables: &Tables) -> Result<Panel> {
     let arms = tables.get("arms")?;
-    let (numbers, gaps) = (arms.counts("arm")?, arms.reals("gap")?);
-    let mut order: Vec<usize> = (0..gaps.len()).collect();
-    order.sort_by(|&a, &b| gaps[a].total_cmp(&gaps[b]));
+    let (numbers, order) = (arms.counts("arm")?, arms.ranked("gap")?);
     let mut series = each_policy(tables.get("pulls")?, "mean")?;
     for SeriesValues { values, .. } in &mut series {
         let value = |&arm: &usize| values.get(arm).copied().unwrap_or(f64::NAN);

@@ -4,6 +4,7 @@ mod arms;
 mod audit;
 mod figures;
 mod ranking;
+mod recorder;
 mod run;
 mod segments;
 mod summary;
@@ -11,7 +12,7 @@ mod trace;
 
 use std::sync::Arc;
 
-use super::{HORIZON, Kind, Labels, Plan, Quantity, Simulation, Spread, marks};
+use super::{HORIZON, Kind, Labels, Plan, Quantity, Simulation, Spread, marks, one_panel_each};
 use crate::arms::{ARMS, CHANGE, Environment, Footprint, Timeline};
 use crate::config::{Param, Section, Table as Settings};
 use crate::figure::Figure;
@@ -22,6 +23,8 @@ use crate::{Result, limits};
 use audit::{AUDIT, MISSED};
 use run::{Course, Engine, Entrant};
 use trace::TRACE;
+
+const LAI_ROBBINS: &str = "lai_robbins";
 
 const ENGINE: Param = Param::optional(
     "engine",
@@ -74,6 +77,7 @@ impl Kind for Regret {
         marks.extend(&timeline.rounds);
         marks.sort_unstable();
         marks.dedup();
+        marks.shrink_to_fit();
         let course = Arc::new(Course {
             horizon,
             engine,
@@ -113,25 +117,18 @@ impl Kind for Regret {
                 "needs a policy whose index is a confidence bound, such as `bregman-ucb`",
             ));
         }
-        let facts = facts(&course);
-        let fact_names = facts.all().iter().map(Table::name);
+        let constant = course
+            .environment
+            .lai_robbins_constant()
+            .filter(|_| !course.has_changes());
         Ok(Plan {
             subject: POLICY.name,
             simulations,
             footprint: (course.segments()).fold(Footprint::default(), |total, (_, environment)| {
                 total + Footprint::of(environment.arms())
             }),
-            outputs: Outputs::new(
-                (summary::TABLES.into_iter().chain(fact_names))
-                    .chain(course.environment.is_random().then_some(arms::TABLE))
-                    .chain(course.traced.map(|_| TRACE.name)),
-                (figures::NAMES
-                    .into_iter()
-                    .chain(course.has_changes().then_some(segments::FIGURE))
-                    .chain(course.is_audited.then_some(MISSED)))
-                .chain(course.traced.into_iter().flat_map(|_| trace::FIGURES)),
-            ),
-            facts,
+            outputs: outputs(&course, constant.is_some()),
+            facts: Box::new(move || facts(&course, constant)),
             notation: policy::NOTATION,
         })
     }
@@ -150,10 +147,15 @@ impl Kind for Regret {
 
     fn figures(&self, tables: &Tables, config: &Settings) -> Result<Vec<(String, Figure)>> {
         let mut figures = figures::draw(tables, config)?;
-        let missed = audit::panel(tables)?;
-        figures.extend(missed.map(|panel| (MISSED.to_owned(), Figure::new(vec![panel]))));
-        let means = segments::panel(tables)?;
-        figures.extend(means.map(|panel| (segments::FIGURE.to_owned(), Figure::new(vec![panel]))));
+        let extras = [
+            (MISSED, audit::panel(tables)?),
+            (segments::FIGURE, segments::panel(tables)?),
+        ];
+        figures.extend(one_panel_each(
+            extras
+                .into_iter()
+                .filter_map(|(stem, panel)| Some((stem, panel?))),
+        ));
         figures.extend(trace::draw(tables)?);
         Ok(figures)
     }
@@ -167,18 +169,39 @@ impl Kind for Regret {
     }
 }
 
-/// The arms if they are the same in each run, and their segments or else any Lai-Robbins line.
-fn facts(course: &Course) -> Tables {
+fn outputs(course: &Course, has_lai_robbins: bool) -> Outputs {
+    let tables = summary::TABLES.into_iter().chain([arms::TABLE]);
+    let mut outputs = Outputs::new(tables, figures::NAMES);
+    let extras: [(bool, &[&str], &[&str]); 4] = [
+        (has_lai_robbins, &[LAI_ROBBINS], &[]),
+        (
+            course.has_changes(),
+            &[segments::TABLE],
+            &[segments::FIGURE],
+        ),
+        (course.is_audited, &[], &[MISSED]),
+        (course.traced.is_some(), &[TRACE.name], &trace::FIGURES),
+    ];
+    for (_, tables, figures) in extras.into_iter().filter(|(is_made, ..)| *is_made) {
+        outputs = outputs.and(Outputs::new(
+            tables.iter().copied(),
+            figures.iter().copied(),
+        ));
+    }
+    outputs
+}
+
+/// The arms if they are the same in each run, any segments, and the Lai-Robbins line of `constant`.
+fn facts(course: &Course, constant: Option<f64>) -> Tables {
     let environment = &course.environment;
-    let means = segments::average_means(course);
-    let arms = (!environment.is_random()).then(|| arms::table(environment, means));
-    let line = environment.lai_robbins_constant().map(|constant| {
+    let arms = (!environment.is_random())
+        .then(|| arms::table(environment, segments::average_means(course)));
+    let segments = course.has_changes().then(|| segments::table(course));
+    let line = constant.map(|constant| {
         let regret = course.marks.iter().map(|&t| constant * (t as f64).ln());
-        Table::new("lai_robbins")
+        Table::new(LAI_ROBBINS)
             .with("t", course.marks.clone())
             .with("regret", regret.collect::<Vec<_>>())
     });
-    arms.into_iter()
-        .chain(segments::table(course).or(line))
-        .collect()
+    [arms, segments, line].into_iter().flatten().collect()
 }

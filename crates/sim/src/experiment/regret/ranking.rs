@@ -18,14 +18,11 @@ pub(super) fn text(tables: &Tables) -> Result<String> {
     let summary = tables.get("summary")?;
     let (labels, means) = (summary.texts("policy")?, summary.reals("mean")?);
     let rounding = Rounding::suited_to(means);
-    let mut order: Vec<usize> = (0..labels.len()).collect();
-    order.sort_by(|&a, &b| means[a].total_cmp(&means[b]));
-
     let header = ["", "policy"]
         .into_iter()
         .chain(SHOWN.map(|(_, heading)| heading));
     let mut rows: Vec<Vec<String>> = vec![header.map(str::to_owned).collect()];
-    for row in order {
+    for row in summary.ranked("mean")? {
         let rank = 1 + means.iter().filter(|&&mean| mean < means[row]).count();
         let mut cells = vec![rank.to_string(), labels[row].to_string()];
         for (column, _) in SHOWN {
@@ -34,14 +31,7 @@ pub(super) fn text(tables: &Tables) -> Result<String> {
         rows.push(cells);
     }
 
-    let largest = |table, column| -> Result<u64> {
-        Ok(tables
-            .get(table)?
-            .counts(column)?
-            .iter()
-            .copied()
-            .fold(0, u64::max))
-    };
+    let largest = |table, column| tables.get(table)?.largest(column);
     let changes = match super::segments::changes(tables)?.len() as u64 {
         0 => String::new(),
         changes => format!(" with {}", counted(changes, "change")),

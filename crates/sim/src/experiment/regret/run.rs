@@ -4,12 +4,12 @@
 //! of each arm, and in an audit the rounds played at the first miss, or +∞.
 //! For random arms the pulls are by rank, and the means by rank follow them.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use policies::{Bandit, Recorder, Rewards, Stream, play_plain};
 
 use super::arms;
+use super::recorder::RegretRecorder;
 use super::summary::Summary;
 use crate::arms::{Arm, Environment, Timeline};
 use crate::experiment::{Simulation, Summariser};
@@ -133,16 +133,7 @@ impl Simulation for Entrant {
     fn run(&self, run: u64, record: &mut [f64], pulse: &mut Pulse) -> Result<()> {
         let course = &*self.course;
         let instance = course.environment.instance(run)?;
-        let mut recorder = RegretRecorder {
-            course,
-            gaps: instance.gaps(),
-            changes: 0,
-            banked: (0.0, 0.0),
-            banked_pulls: vec![0; instance.arms().len()],
-            recorded: 0,
-            record,
-            pulse,
-        };
+        let mut recorder = RegretRecorder::new(course, instance.gaps(), record, pulse);
         let first_miss = self.play(run, instance.arms(), instance.rewards(run), &mut recorder)?;
         if course.is_audited {
             record[record.len() - 1] = first_miss.map_or(f64::INFINITY, |played| played as f64);
@@ -155,59 +146,7 @@ impl Simulation for Entrant {
         Ok(())
     }
 
-    fn summariser(&self) -> Box<dyn Summariser> {
-        Box::new(Summary::new(self.clone()))
-    }
-}
-
-struct RegretRecorder<'a, 'p> {
-    course: &'a Course,
-    /// The gaps since the last change.
-    gaps: Vec<f64>,
-    /// The changes so far.
-    changes: usize,
-    /// The regret and the pulls of worse arms at the last change.
-    banked: (f64, f64),
-    /// Each arm's pulls then.
-    banked_pulls: Vec<u64>,
-    recorded: usize,
-    record: &'a mut [f64],
-    pulse: &'a mut Pulse<'p>,
-}
-
-impl Recorder for RegretRecorder<'_, '_> {
-    fn record(&mut self, round: u64, pulls: &[u64]) -> u64 {
-        let Course {
-            marks, timeline, ..
-        } = self.course;
-        if round > 0 {
-            let (mut regret, mut worse) = self.banked;
-            for ((count, banked), &gap) in pulls.iter().zip(&self.banked_pulls).zip(&self.gaps) {
-                // Going through i64 is one instruction, and no count comes near its limit.
-                let count = (count - banked) as i64 as f64;
-                regret += count * gap;
-                worse += if gap == 0.0 { 0.0 } else { count };
-            }
-            self.record[self.recorded] = regret;
-            self.record[marks.len() + self.recorded] = worse;
-            self.recorded += 1;
-            if timeline.rounds.get(self.changes) == Some(&round) {
-                self.gaps = timeline.environments[self.changes].gaps();
-                self.changes += 1;
-                self.banked = (regret, worse);
-                self.banked_pulls.copy_from_slice(pulls);
-            }
-        }
-        if let Some(&next) = marks.get(self.recorded) {
-            return next;
-        }
-        for (slot, &count) in self.record[2 * marks.len()..].iter_mut().zip(pulls) {
-            *slot = count as f64;
-        }
-        u64::MAX
-    }
-
-    fn pulse(&mut self, round: u64) -> ControlFlow<()> {
-        self.pulse.beat(round as f64 / self.course.horizon as f64)
+    fn summariser(&self, runs: u64) -> Box<dyn Summariser> {
+        Box::new(Summary::new(self.clone(), runs))
     }
 }

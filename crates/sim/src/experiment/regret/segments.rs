@@ -14,8 +14,8 @@ const NAMED_ARMS: usize = 10;
 /// The figure leaves out any more.
 const MOST_ARMS: usize = 200;
 
-/// Each arm's mean and gap in each segment, if the arms change.
-pub(super) fn table(course: &Course) -> Option<Table> {
+/// Each arm's mean and gap in each segment.
+pub(super) fn table(course: &Course) -> Table {
     let (mut counts, mut reals, mut first) = (Vec::new(), Vec::new(), 1);
     for (last, environment) in course.segments() {
         for (number, (arm, gap)) in (1..).zip(environment.arms().iter().zip(environment.gaps())) {
@@ -24,16 +24,9 @@ pub(super) fn table(course: &Course) -> Option<Table> {
         }
         first = last + 1;
     }
-    let count = |nth: usize| counts.iter().map(|row| row[nth]).collect::<Vec<u64>>();
-    let real = |nth: usize| reals.iter().map(|row| row[nth]).collect::<Vec<f64>>();
-    course.has_changes().then(|| {
-        Table::new(TABLE)
-            .with("first", count(0))
-            .with("last", count(1))
-            .with("arm", count(2))
-            .with("mean", real(0))
-            .with("gap", real(1))
-    })
+    Table::new(TABLE)
+        .with_rows(["first", "last", "arm"], &counts)
+        .with_rows(["mean", "gap"], &reals)
 }
 
 /// Each arm's mean, averaged over the rounds.

@@ -4,10 +4,11 @@ use super::run::Entrant;
 use super::{arms, audit, trace};
 use crate::experiment::Summariser;
 use crate::report::{Column, Table, Tables};
-use crate::stats::{Moments, QuantileCurves, quantile};
+use crate::stats::{Moments, QuantileCurves, quantiles};
 
 pub(super) const TABLES: [&str; 4] = ["summary", "curves", "runs", "pulls"];
-const QUANTILES: [(&str, f64); 3] = [("q05", 0.05), ("median", 0.5), ("q95", 0.95)];
+const QUANTILES: [&str; 3] = ["q05", "median", "q95"];
+const LEVELS: [f64; 3] = [0.05, 0.5, 0.95];
 
 pub(super) struct Summary {
     entrant: Entrant,
@@ -22,15 +23,15 @@ pub(super) struct Summary {
 }
 
 impl Summary {
-    pub fn new(entrant: Entrant) -> Self {
+    pub fn new(entrant: Entrant, runs: u64) -> Self {
         let course = &entrant.course;
         let points = course.marks.len();
         Self {
             regret: Moments::new(points),
-            quantiles: QuantileCurves::new(QUANTILES.map(|(_, level)| level), points),
+            quantiles: QuantileCurves::new(LEVELS, points, runs),
             worse: Moments::new(points),
             arms: Moments::new(course.arm_points()),
-            finals: Vec::new(),
+            finals: Vec::with_capacity(runs as usize),
             first_misses: Vec::new(),
             entrant,
         }
@@ -64,14 +65,15 @@ impl Summariser for Summary {
             .with("t", course.marks.clone())
             .with("mean", means)
             .with("se", errors);
-        let mut finals = self.finals.clone();
-        for ((name, level), mut curve) in QUANTILES.into_iter().zip(self.quantiles.finish()) {
-            // Every final regret is kept, so the last point is exact for any number of runs.
-            curve[last] = quantile(&mut finals, level);
+        // Every final regret is kept, so the last point is exact for any number of runs.
+        let finals = || self.finals.iter().copied();
+        let exact = QUANTILES.into_iter().zip(quantiles(finals(), LEVELS));
+        for ((name, at_horizon), mut curve) in exact.zip(self.quantiles.finish()) {
+            curve[last] = at_horizon;
             summary = summary.with(name, vec![curve[last]]);
             curves = curves.with(name, curve);
         }
-        summary = summary.with("max", vec![quantile(&mut finals, 1.0)]);
+        summary = summary.with("max", vec![finals().fold(0.0, f64::max)]);
         let rounds = || course.marks.iter().map(|&t| t as f64);
         let shares = rounds()
             .zip(self.worse.means())
@@ -87,7 +89,7 @@ impl Summariser for Summary {
             curves = curves.with(name, curve);
         }
         let runs = runs
-            .with("run", Column::numbering(finals.len()))
+            .with("run", Column::numbering(self.finals.len()))
             .with("regret", self.finals);
         let environment = &course.environment;
         let (mut counts, mut errors) = (self.arms.means(), self.arms.standard_errors());

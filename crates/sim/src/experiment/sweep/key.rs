@@ -15,11 +15,10 @@ pub(super) struct Keys(pub Vec<Key>);
 
 impl Setting for Keys {
     fn read(value: &Value) -> Result<Self, String> {
-        let items = match value {
-            Value::Array(items) if items.is_empty() => return Err("names no key".to_owned()),
-            Value::Array(items) => items.as_slice(),
-            single => std::slice::from_ref(single),
-        };
+        let items = crate::experiment::items(value);
+        if items.is_empty() {
+            return Err("names no key".to_owned());
+        }
         let keys = items.iter().map(|item| Key::parse(&String::read(item)?));
         keys.collect::<Result<_, _>>().map(Self)
     }

@@ -101,7 +101,7 @@ pub(super) fn column(values: &[Value]) -> Column {
     fn all<T: Setting>(values: &[Value]) -> Option<Vec<T>> {
         values.iter().map(|value| T::read(value).ok()).collect()
     }
-    let texts = || Column::Text(values.iter().map(|value| plain(value).into()).collect());
+    let texts = || Column::Text(values.iter().map(plain).collect());
     let numbers = (all(values).map(Column::Count)).or_else(|| all(values).map(Column::Real));
     numbers.unwrap_or_else(texts)
 }

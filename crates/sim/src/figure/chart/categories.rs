@@ -1,12 +1,13 @@
 //! A value for each series in each category, from two categories to many thousands.
 
-use super::{Chart, Guide, PADDING, quantile, sorted};
+use super::{Chart, Guide, PADDING, sorted};
 use crate::figure::frame::Frame;
 use crate::figure::geometry::Rect;
 use crate::figure::legend::{Legend, Swatch};
 use crate::figure::model::{Axis, Series, SeriesValues, Span};
 use crate::figure::scale::{Extent, Scale};
 use crate::figure::style::{GREY, GRID, Marker, Pen, Shape};
+use crate::stats::quantile_of_sorted;
 
 const MOST_FOR_MARKERS: usize = 24;
 /// More categories than this are pooled into about as many groups of neighbours.
@@ -79,7 +80,7 @@ impl<'a> Categories<'a> {
                 if values.is_empty() {
                     f64::NAN
                 } else {
-                    quantile(&values, level)
+                    quantile_of_sorted(&values, level)
                 }
             };
             (

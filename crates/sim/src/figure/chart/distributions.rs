@@ -1,6 +1,6 @@
 //! A violin, a box and the mean for each sample. The drawing's size does not grow with the samples.
 
-use super::{Chart, Guide, PADDING, quantile, sorted};
+use super::{Chart, Guide, PADDING, sorted};
 use crate::figure::canvas::{Align, Setting};
 use crate::figure::frame::Frame;
 use crate::figure::geometry::{Point, Rect};
@@ -9,6 +9,7 @@ use crate::figure::model::{Axis, Series, SeriesValues};
 use crate::figure::scale::{Extent, Scale};
 use crate::figure::style::{Colour, GREY, INK, Marker, Pen, SMALL_SIZE, Shape, WHITE};
 use crate::figure::ticks;
+use crate::stats::quantile_of_sorted;
 
 const MEAN: Marker = Marker {
     fill: WHITE,
@@ -41,7 +42,7 @@ impl<'a> Distributions<'a> {
         let all = || rows.iter().flat_map(|(_, values)| values.iter().copied());
         let mut extent = Extent::new(axis, all());
         for (_, values) in rows.iter().filter(|(_, values)| !values.is_empty()) {
-            let [low, high] = WHISKERS.map(|level| quantile(values, level));
+            let [low, high] = WHISKERS.map(|level| quantile_of_sorted(values, level));
             extent.cover([low, high, mean(values)]);
             extent.cover(
                 values
@@ -107,8 +108,8 @@ fn median(half_height: f64) -> Marker {
 
 fn draw_row(frame: &mut Frame, series: &Series, values: &[f64], y: f64) {
     let colour = series.colour();
-    let [low, high] = WHISKERS.map(|level| quantile(values, level));
-    let [first, middle, third] = [0.25, 0.5, 0.75].map(|level| quantile(values, level));
+    let [low, high] = WHISKERS.map(|level| quantile_of_sorted(values, level));
+    let [first, middle, third] = [0.25, 0.5, 0.75].map(|level| quantile_of_sorted(values, level));
     let [(left, centre), (right, _)] = [first, third].map(|x| frame.place((x, y)));
     if values.len() >= FEWEST_FOR_VIOLIN {
         let outline = violin(frame, values, right - left, centre);

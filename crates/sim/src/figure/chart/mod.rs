@@ -70,15 +70,3 @@ fn sorted(values: &[f64]) -> Vec<f64> {
     values.sort_unstable_by(f64::total_cmp);
     values
 }
-
-/// The quantile of a sorted sample that is not empty, interpolated as R and NumPy do by default.
-fn quantile(sorted: &[f64], level: f64) -> f64 {
-    let rank = level * (sorted.len() - 1) as f64;
-    let (below, above) = (sorted[rank.floor() as usize], sorted[rank.ceil() as usize]);
-    let mixed = (1.0 - rank.fract()) * below + rank.fract() * above;
-    if below == above || mixed.is_nan() {
-        below
-    } else {
-        mixed
-    }
-}

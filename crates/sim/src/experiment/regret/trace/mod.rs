@@ -100,17 +100,9 @@ fn tabulate(
             reals.push([mean, lower, upper, true_mean]);
         }
     }
-    let mut table = Table::new(TRACE.name);
-    for (nth, name) in ["run", "arm", "t", "pulls"].into_iter().enumerate() {
-        table = table.with(name, counts.iter().map(|row| row[nth]).collect::<Vec<_>>());
-    }
-    for (nth, name) in ["mean", "lower", "upper", "true_mean"]
-        .into_iter()
-        .enumerate()
-    {
-        table = table.with(name, reals.iter().map(|row| row[nth]).collect::<Vec<_>>());
-    }
-    table
+    Table::new(TRACE.name)
+        .with_rows(["run", "arm", "t", "pulls"], &counts)
+        .with_rows(["mean", "lower", "upper", "true_mean"], &reals)
 }
 
 struct Tracer<'a> {

@@ -1,0 +1,111 @@
+//! From each job's tables to the report.
+
+use std::collections::HashMap;
+
+use super::present::{draws_cells, present};
+use super::{Experiment, published};
+use crate::Result;
+use crate::report::{Manifest, Report, Tables, Texts};
+
+/// A report in the making. Each cell joins it as soon as its jobs and the cells before it are
+/// done, so that a sweep's rows are never in memory twice.
+pub(crate) struct Assembly<'a> {
+    experiment: &'a Experiment,
+    /// The tables of the finished jobs that some cell still needs.
+    waiting: HashMap<usize, Tables>,
+    /// For each job, the last cell that needs it.
+    last_cells: Vec<usize>,
+    cells_done: usize,
+    tables: Tables,
+}
+
+impl<'a> Assembly<'a> {
+    pub fn new(experiment: &'a Experiment) -> Self {
+        let mut last_cells = vec![0; experiment.jobs().len()];
+        for (position, cell) in experiment.cells.each.iter().enumerate() {
+            cell.jobs.iter().for_each(|&job| last_cells[job] = position);
+        }
+        Self {
+            experiment,
+            waiting: HashMap::new(),
+            last_cells,
+            cells_done: 0,
+            tables: Tables::default(),
+        }
+    }
+
+    /// Takes in what the summarisers of some jobs returned, each with its job's position.
+    pub fn add(&mut self, finished: Vec<(usize, Tables)>) -> Result<()> {
+        self.waiting.extend(finished);
+        while let Some(cell) = self.experiment.cells.each.get(self.cells_done)
+            && cell.jobs.iter().all(|job| self.waiting.contains_key(job))
+        {
+            self.add_cell(self.cells_done)?;
+            self.cells_done += 1;
+        }
+        Ok(())
+    }
+
+    fn add_cell(&mut self, cell: usize) -> Result<()> {
+        let Experiment {
+            kind,
+            sweep,
+            cells,
+            claims,
+            horizon_replaced,
+            ..
+        } = self.experiment;
+        let mut own = Tables::default();
+        for (&job, label) in cells.each[cell].jobs.iter().zip(cells.labels()) {
+            let tables = if self.last_cells[job] == cell {
+                self.waiting.remove(&job)
+            } else {
+                self.waiting.get(&job).cloned()
+            };
+            for mut table in tables.into_iter().flatten() {
+                if draws_cells(sweep) || !kind.illustrations().contains(&table.name()) {
+                    table.insert(
+                        0,
+                        cells.subject,
+                        Texts::repeated(label, table.rows()).into(),
+                    );
+                    own.stack(table);
+                }
+            }
+        }
+        own.extend((cells.each[cell].facts)());
+        let mut own = kind.compare(own)?;
+        let claims = claims.iter().filter(|claim| claim.cell == cell);
+        let runs = self.experiment.runs();
+        own.extend(published::judge(
+            claims,
+            &own,
+            cells.subject,
+            runs,
+            *horizon_replaced,
+        )?);
+        self.tables
+            .extend(own.into_iter().map(|table| sweep.tag(table, cell)));
+        Ok(())
+    }
+
+    /// The report, once every job has been added.
+    pub fn finish(self) -> Result<Report> {
+        let Experiment {
+            kind,
+            config,
+            cells,
+            ..
+        } = self.experiment;
+        let identities = || cells.identities.iter().map(|identity| &**identity);
+        let manifest = Manifest::new(config, cells.notation, identities(), &self.tables);
+        let mut report = present(&**kind, config, manifest, self.tables)?;
+        report.text += &cells.notes.concat();
+        for identity in identities() {
+            for caveat in &identity.caveats {
+                report.text += &format!("Note on {}: {caveat}\n", identity.label);
+            }
+        }
+        Ok(report)
+    }
+}

@@ -1,0 +1,77 @@
+//! What a kind of experiment must provide.
+
+use super::{Identity, Quantity, Simulation};
+use crate::Result;
+use crate::arms::Footprint;
+use crate::config::{Section, Table as Settings};
+use crate::figure::Figure;
+use crate::registry::Registry;
+use crate::report::{Outputs, Tables};
+
+/// A kind of experiment: how to read its config, and how to present its tables.
+///
+/// Figures and text see only the tables and the resolved config, so saved results can be drawn
+/// again without the policies or the data that made them.
+pub trait Kind: Send + Sync {
+    /// Reads the keys of its [`Entry`](crate::registry::Entry) from the top level of a config.
+    fn plan(&self, root: &mut Section, registry: &Registry, seed: u64) -> Result<Plan>;
+
+    /// Its top-level keys that cannot change a run's record. A job's fingerprint leaves them out.
+    fn unrecorded_keys(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// The jobs' tables that serve only its figures. A sweep too large to draw each cell drops them.
+    fn illustrations(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Completes the jobs' stacked tables with anything that compares one job with another.
+    fn compare(&self, tables: Tables) -> Result<Tables> {
+        Ok(tables)
+    }
+
+    /// The numbers that sum up a job, for sweeps, published values and paper tables.
+    /// The first is the headline, which every job has once.
+    fn quantities(&self) -> &'static [Quantity];
+
+    /// The figures, each with the stem of its files. The first is the main one.
+    fn figures(&self, tables: &Tables, config: &Settings) -> Result<Vec<(String, Figure)>>;
+
+    /// The results in brief, for a terminal.
+    fn text(&self, tables: &Tables, config: &Settings) -> Result<String>;
+
+    /// What a reader must not miss, from the tables of every cell. It follows the text, and the
+    /// caption of the tables for papers.
+    fn warning(&self, _tables: &Tables) -> Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// Why a job's numbers cannot be set beside the others', in a few words, with its label.
+    /// They follow the label in the tables for papers, and in a sweep's figures.
+    fn objections(&self, _tables: &Tables) -> Result<Vec<(String, String)>> {
+        Ok(Vec::new())
+    }
+
+    /// The config that `sim init` writes.
+    fn starter(&self) -> &'static str;
+}
+
+/// The work that a [`Kind`] found in a config.
+pub struct Plan {
+    /// The key of the tables that each make a job, such as `policy`. It also heads the label column.
+    pub subject: &'static str,
+    /// One for each of those tables.
+    pub simulations: Vec<(Identity, Box<dyn Simulation>)>,
+    /// The size of the arms that they keep.
+    pub footprint: Footprint,
+    /// Tables that need no run, such as the arms' means.
+    pub facts: Facts,
+    /// Every table and figure that the report may hold.
+    pub outputs: Outputs,
+    /// The symbols of the jobs' formulas.
+    pub notation: &'static str,
+}
+
+/// Makes the tables that need no run. It is called only for a report, so a check pays nothing.
+pub type Facts = Box<dyn Fn() -> Tables + Send + Sync>;
