@@ -1,6 +1,7 @@
 use std::ops::ControlFlow;
 
 use bounds::{Model, Tally};
+use rand::RngExt;
 
 use crate::Stream;
 use crate::rewards::{Block, Rewards};
@@ -41,6 +42,7 @@ pub struct Bandit<'a> {
     next_record: u64,
     until_pulse: u32,
     stopped: bool,
+    pays_in_flips: bool,
 }
 
 struct Arm<'a> {
@@ -48,6 +50,14 @@ struct Arm<'a> {
     rng: Stream,
     batch: [f64; BATCH],
     used: usize,
+}
+
+impl Arm<'_> {
+    fn flip_unused(&mut self) {
+        for reward in &mut self.batch[self.used..] {
+            *reward = f64::from(self.rng.random::<f64>() < *reward);
+        }
+    }
 }
 
 impl<'a> Bandit<'a> {
@@ -75,6 +85,7 @@ impl<'a> Bandit<'a> {
             next_record,
             until_pulse: PULSE,
             stopped: false,
+            pays_in_flips: false,
         }
     }
 
@@ -87,6 +98,12 @@ impl<'a> Bandit<'a> {
             (arm.law, arm.used) = (law, BATCH);
         }
         self.horizon = horizon.max(self.round);
+    }
+
+    /// From now on, pays in place of each reward in \[0, 1\] a coin flip with that chance of a 1.
+    pub(crate) fn pay_in_flips(&mut self) {
+        self.pays_in_flips = true;
+        self.arms.iter_mut().for_each(Arm::flip_unused);
     }
 
     /// The rounds played so far.
@@ -152,7 +169,7 @@ impl<'a> Bandit<'a> {
             running.push_plainly(model.statistic(reward));
             running.sum >= fence * running.n
         }) {
-            if M::SUMS_OBSERVATIONS {
+            if M::SUMS_OBSERVATIONS && !self.pays_in_flips {
                 let Arm { law, rng, .. } = &mut self.arms[arm];
                 let room = running.sum - fence * running.n;
                 let Block { rounds, sum } = law.leap(rng, room, fence, end - self.round);
@@ -205,14 +222,12 @@ impl<'a> Bandit<'a> {
 
     #[inline(never)]
     fn refill(&mut self, arm: usize) {
-        let Arm {
-            law,
-            rng,
-            batch,
-            used,
-        } = &mut self.arms[arm];
-        law.fill(rng, batch);
-        *used = 0;
+        let arm = &mut self.arms[arm];
+        arm.law.fill(&mut arm.rng, &mut arm.batch);
+        arm.used = 0;
+        if self.pays_in_flips {
+            arm.flip_unused();
+        }
         self.count_towards_pulse();
     }
 

@@ -21,6 +21,7 @@
 //! ```
 
 mod adversarial;
+mod backoff;
 mod bandit;
 mod baselines;
 pub mod best_arm;
@@ -34,6 +35,7 @@ mod policy;
 pub mod rewards;
 mod saturating;
 mod schedule;
+mod standings;
 mod stream;
 pub mod switching;
 pub mod thompson;

@@ -2,8 +2,9 @@ use bounds::{Interval, Model, Tally};
 use rand::RngExt;
 use rand_distr::Exp1;
 
+use crate::standings::Standings;
 use crate::ties::fair_turn;
-use crate::{Bandit, Policy, Stream, fair_argmax};
+use crate::{Bandit, Policy, Stream};
 
 /// Keeps a leader's mean clear of its rival's, whatever the rounding.
 const ROUNDING: f64 = 8.0 * f64::EPSILON;
@@ -18,10 +19,12 @@ pub struct EpsilonGreedy {
     epsilon: f64,
     decay_from: f64,
     tallies: Vec<Tally>,
-    means: Vec<f64>,
+    means: Standings,
     rounds: u64,
     /// The rounds that will have been played when the next exploration comes, once that is drawn.
     exploration: Option<u64>,
+    /// The chance at which explorations are proposed, and the mean wait that goes with it.
+    proposals: (f64, f64),
 }
 
 impl EpsilonGreedy {
@@ -31,9 +34,10 @@ impl EpsilonGreedy {
             epsilon,
             decay_from,
             tallies: vec![Tally::default(); arms],
-            means: vec![0.0; arms],
+            means: Standings::new(arms),
             rounds: 0,
             exploration: None,
+            proposals: (f64::INFINITY, 0.0),
         }
     }
 
@@ -43,12 +47,16 @@ impl EpsilonGreedy {
     }
 
     /// The greedy rounds before the next exploration. The chance never rises, so geometric waits
-    /// at its present value can be thinned.
+    /// at a recent value of it can be thinned.
     fn wait(&mut self, rng: &mut Stream) -> u64 {
         let mut from = self.rounds;
         while self.exploration.is_none() {
-            let chance = self.chance(from);
-            let wait = rng.sample::<f64, _>(Exp1) / -(-chance).ln_1p();
+            let now = self.chance(from);
+            if now < 0.9 * self.proposals.0 {
+                self.proposals = (now, -(-now).ln_1p().recip());
+            }
+            let (chance, mean_wait) = self.proposals;
+            let wait = rng.sample::<f64, _>(Exp1) * mean_wait;
             let proposal = from.saturating_add(wait as u64);
             if proposal == u64::MAX || rng.random::<f64>() * chance < self.chance(proposal) {
                 self.exploration = Some(proposal);
@@ -59,26 +67,24 @@ impl EpsilonGreedy {
     }
 
     fn is_opening(&self) -> bool {
-        self.rounds < self.means.len() as u64
+        self.rounds < self.tallies.len() as u64
     }
 
     /// Plays the best arm until it explores or may no longer be the best, if that is any rounds.
     fn exploit(&mut self, bandit: &mut Bandit, rng: &mut Stream) -> bool {
         let wait = self.wait(rng);
-        let (mut leader, mut best, mut second) = (0, f64::NEG_INFINITY, f64::NEG_INFINITY);
-        for (arm, &mean) in self.means.iter().enumerate() {
-            second = second.max(mean.min(best));
-            if mean > best {
-                (leader, best) = (arm, mean);
-            }
+        if wait == 0 || self.means.is_tied() {
+            return false;
         }
+        let leader = self.means.leader();
+        let second = self.means.best_but(leader);
         let fence = second + (ROUNDING * second.abs()).max(f64::MIN_POSITIVE);
-        if wait == 0 || best <= fence {
+        if self.means.best() <= fence {
             return false;
         }
         let (start, tally) = (bandit.round(), &mut self.tallies[leader]);
         bandit.pull_above(leader, wait, fence, &AnyReward, tally);
-        self.means[leader] = tally.mean();
+        self.means.set(leader, tally.mean());
         self.rounds += bandit.round() - start;
         true
     }
@@ -90,20 +96,20 @@ impl Policy for EpsilonGreedy {
             self.rounds as usize
         } else if self.wait(rng) == 0 {
             self.exploration = None;
-            fair_turn(self.means.len(), rng)
+            fair_turn(self.tallies.len(), rng)
         } else {
-            fair_argmax(&self.means, rng)
+            self.means.pick(rng)
         }
     }
 
     fn observe(&mut self, arm: usize, reward: f64) {
         self.tallies[arm].push_plainly(reward);
-        self.means[arm] = self.tallies[arm].mean();
+        self.means.set(arm, self.tallies[arm].mean());
         self.rounds += 1;
     }
 
     fn play(&mut self, bandit: &mut Bandit, rng: &mut Stream) {
-        if self.means.len() == 1 {
+        if self.tallies.len() == 1 {
             bandit.commit(0);
         }
         while bandit.remaining() > 0 {

@@ -1,10 +1,10 @@
 use rand_distr::{Binomial, Distribution};
 
 use crate::ties::fair_turn;
-use crate::{Bandit, Policy, Stream, play_plain};
+use crate::{Bandit, Policy, Stream};
 
 /// With fewer rounds than this for each arm, single rounds are cheaper than dealing them out.
-const FEW: u64 = 10_000;
+const FEW: u64 = 30_000;
 
 /// Plays an arm drawn uniformly at random in each round.
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +30,9 @@ impl Policy for Uniform {
     fn play(&mut self, bandit: &mut Bandit, rng: &mut Stream) {
         let mut rounds = bandit.remaining();
         if rounds < FEW * self.arms as u64 {
-            return play_plain(self, bandit, rng);
+            return bandit.pull_unseen(|rounds, pulls| {
+                (0..rounds).for_each(|_| pulls[self.choose(rng)] += 1);
+            });
         }
         let share = |arms_left: usize| {
             let pulls = binomial(rounds, (arms_left as f64).recip(), rng);

@@ -40,7 +40,7 @@ impl<F: Family + Clone> Policy for Dmed<'_, F> {
     fn choose(&mut self, rng: &mut Stream) -> usize {
         if self.list.is_empty() {
             let samples = &self.samples;
-            let best = samples.means[samples.leader()];
+            let best = samples.means.best();
             let clock = (samples.rounds as f64).ln();
             for arm in 0..samples.len() {
                 if samples.divergence(arm, best) <= clock - self.threshold.offset(samples, arm) {

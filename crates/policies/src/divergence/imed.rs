@@ -2,7 +2,8 @@ use bounds::Family;
 
 use super::Samples;
 use super::lead::{Lead, Threshold};
-use crate::{Bandit, Policy, Stream, fair_argmax};
+use crate::standings::Standings;
+use crate::{Bandit, Policy, Stream};
 
 /// Plays each arm once, and then the arm with the least n·KL(its mean, the best mean) + ln n.
 ///
@@ -11,7 +12,9 @@ use crate::{Bandit, Policy, Stream, fair_argmax};
 #[derive(Clone, Debug)]
 pub struct Imed<'a, F> {
     samples: Samples<'a, F>,
-    scores: Vec<f64>,
+    scores: Standings,
+    /// The best mean against which the scores are up to date, or NaN.
+    scored_at: f64,
 }
 
 impl<'a, F: Family> Imed<'a, F> {
@@ -20,9 +23,16 @@ impl<'a, F: Family> Imed<'a, F> {
     pub fn new(families: &'a [F]) -> Self {
         Self {
             samples: Samples::new(families),
-            scores: vec![0.0; families.len()],
+            scores: Standings::new(families.len()),
+            scored_at: f64::NAN,
         }
     }
+}
+
+/// Minus the arm's index, so that the highest is played.
+#[inline]
+fn score<F: Family>(samples: &Samples<F>, arm: usize) -> f64 {
+    -(samples.divergence(arm, samples.means.best()) + samples.log_pulls[arm])
 }
 
 impl<F: Family + Clone> Policy for Imed<'_, F> {
@@ -31,21 +41,29 @@ impl<F: Family + Clone> Policy for Imed<'_, F> {
         if samples.is_opening() {
             return samples.rounds as usize;
         }
-        let best = samples.means[samples.leader()];
-        for (arm, score) in self.scores.iter_mut().enumerate() {
-            *score = -(samples.divergence(arm, best) + samples.log_pulls[arm]);
+        if self.scored_at != samples.means.best() {
+            self.scored_at = samples.means.best();
+            (self.scores).set_all((0..samples.len()).map(|arm| score(samples, arm)));
         }
-        fair_argmax(&self.scores, rng)
+        self.scores.pick(rng)
     }
 
     fn observe(&mut self, arm: usize, reward: f64) {
         self.samples.push(arm, reward);
+        if self.scored_at == self.samples.means.best() {
+            self.scores.set(arm, score(&self.samples, arm));
+        } else {
+            self.scored_at = f64::NAN;
+        }
     }
 
     fn play(&mut self, bandit: &mut Bandit, rng: &mut Stream) {
         let mut lead = Lead::new(Threshold::LeadOverPulls, self.samples.len());
         while bandit.remaining() > 0 {
-            if self.samples.is_opening() || !lead.play(&mut self.samples, bandit) {
+            // While the best mean stands still, a rival is being played and a round is cheap.
+            if self.scored_at.is_nan() && lead.play(&mut self.samples, bandit) {
+                self.scored_at = f64::NAN;
+            } else {
                 let arm = self.choose(rng);
                 self.observe(arm, bandit.pull(arm));
             }

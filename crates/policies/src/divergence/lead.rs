@@ -8,6 +8,7 @@ use bounds::{Bound, Chernoff, Family, Level, Side};
 
 use super::Samples;
 use crate::Bandit;
+use crate::backoff::Backoff;
 
 /// Covers the rounding of a sample mean against a fence, relative to its size.
 const ROUNDING: f64 = 8.0 * f64::EPSILON;
@@ -48,6 +49,7 @@ pub struct Lead {
     ceilings: Vec<Ceiling>,
     /// The rival that last left no block to play. It is likely to do so again.
     obstacle: usize,
+    backoff: Backoff,
 }
 
 impl Lead {
@@ -61,11 +63,27 @@ impl Lead {
             threshold,
             ceilings: vec![void; arms],
             obstacle: 0,
+            backoff: Backoff::default(),
         }
     }
 
     /// Plays the leader for a block of rounds in which it is sure to be chosen, if there is one.
+    #[inline]
     pub fn play<F: Family + Clone>(
+        &mut self,
+        samples: &mut Samples<F>,
+        bandit: &mut Bandit,
+    ) -> bool {
+        let start = samples.rounds;
+        if samples.is_opening() || !self.backoff.is_due(start) {
+            return false;
+        }
+        let played = self.attempt(samples, bandit);
+        self.backoff.note(start, samples.rounds);
+        played
+    }
+
+    fn attempt<F: Family + Clone>(
         &mut self,
         samples: &mut Samples<F>,
         bandit: &mut Bandit,
@@ -74,8 +92,10 @@ impl Lead {
             bandit.commit(0);
             return true;
         }
-        let leader = samples.leader();
-        let best = samples.means[leader];
+        if samples.means.is_tied() {
+            return false;
+        }
+        let (leader, best) = (samples.means.leader(), samples.means.best());
         let count = match self.threshold {
             Threshold::LeadOverPulls => samples.tallies[leader].n,
             Threshold::Time | Threshold::TimeOverPulls => samples.rounds as f64,

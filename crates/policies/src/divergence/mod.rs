@@ -9,12 +9,14 @@ pub use imed::Imed;
 
 use bounds::{Family, Tally};
 
+use crate::standings::Standings;
+
 /// The arms' families and samples. Their statistics' means are on one scale.
 #[derive(Clone, Debug)]
 struct Samples<'a, F> {
     families: &'a [F],
     tallies: Vec<Tally>,
-    means: Vec<f64>,
+    means: Standings,
     /// ln n for each arm.
     log_pulls: Vec<f64>,
     rounds: u64,
@@ -26,7 +28,7 @@ impl<'a, F: Family> Samples<'a, F> {
         Self {
             families,
             tallies: vec![Tally::default(); arms],
-            means: vec![0.0; arms],
+            means: Standings::new(arms),
             log_pulls: vec![0.0; arms],
             rounds: 0,
         }
@@ -40,22 +42,10 @@ impl<'a, F: Family> Samples<'a, F> {
         self.rounds < self.len() as u64
     }
 
-    /// An arm with the highest sample mean.
-    fn leader(&self) -> usize {
-        let better = |best: usize, arm: usize| {
-            if self.means[arm] > self.means[best] {
-                arm
-            } else {
-                best
-            }
-        };
-        (1..self.len()).fold(0, better)
-    }
-
     /// n·KL(the arm's sample mean, `mean`).
     #[inline]
     fn divergence(&self, arm: usize, mean: f64) -> f64 {
-        self.tallies[arm].n * self.families[arm].kl(self.means[arm], mean)
+        self.tallies[arm].n * self.families[arm].kl(self.means.score(arm), mean)
     }
 
     #[inline]
@@ -67,7 +57,7 @@ impl<'a, F: Family> Samples<'a, F> {
     /// Takes note that the arm's tally has grown by `rounds`.
     #[inline]
     fn refresh(&mut self, arm: usize, rounds: u64) {
-        self.means[arm] = self.tallies[arm].mean();
+        self.means.set(arm, self.tallies[arm].mean());
         self.log_pulls[arm] = self.tallies[arm].n.ln();
         self.rounds += rounds;
     }

@@ -25,16 +25,24 @@ impl Pools {
     /// Joins the pools of `leaders`, which are in order, under the last of them.
     pub fn join(&mut self, leaders: &[usize]) {
         self.followers.resize_with(self.arms, Vec::new);
+        let mut members = self.dissolve(leaders);
+        if let Some(leader) = members.pop() {
+            self.followers[leader] = members;
+        }
+    }
+
+    /// Breaks up the pools of `leaders`, and lists their arms in order.
+    pub fn dissolve(&mut self, leaders: &[usize]) -> Vec<usize> {
         let mut members = Vec::new();
         for &leader in leaders {
-            members.append(&mut self.followers[leader]);
+            if let Some(followers) = self.followers.get_mut(leader) {
+                members.append(followers);
+            }
             members.push(leader);
         }
         // The stable sort merges sorted runs in linear time.
         members.sort();
-        if let Some(leader) = members.pop() {
-            self.followers[leader] = members;
-        }
+        members
     }
 
     /// The number of arms in the pools of `leaders`.

@@ -1,6 +1,6 @@
 use rand::RngExt;
 
-use crate::{Policy, Stream};
+use crate::{Bandit, Policy, Stream};
 
 /// Shows a policy, in place of each reward in \[0, 1\], a coin flip with that chance of a 1.
 ///
@@ -32,5 +32,10 @@ impl<P: Policy> Policy for Binarised<P> {
 
     fn observe(&mut self, arm: usize, reward: f64) {
         self.inner.observe(arm, f64::from(self.threshold < reward));
+    }
+
+    fn play(&mut self, bandit: &mut Bandit, rng: &mut Stream) {
+        bandit.pay_in_flips();
+        self.inner.play(bandit, rng);
     }
 }

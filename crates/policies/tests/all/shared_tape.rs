@@ -52,13 +52,15 @@ pub fn check<B: Bound + Clone + PartialEq>(
 
 pub fn check_on_coins<B: Bound + Clone + PartialEq>(bound: B) {
     let many: Vec<f64> = (0..40).map(|arm| f64::from(arm % 20) / 25.0).collect();
-    let cases: [(&[f64], u64); 10] = [
+    let nearly_sure: Vec<f64> = (0..30).map(|arm| 1.0 - f64::from(arm % 3) / 20.0).collect();
+    let cases: [(&[f64], u64); 11] = [
         (&TEN_ARMS, HORIZON),
         (&[0.9, 0.8], HORIZON),
         (&[0.5, 0.5, 0.5], HORIZON),
         (&[0.0, 1.0], HORIZON),
         (&[1.0, 1.0, 0.97], 600),
         (&[0.0, 0.0], 600),
+        (&nearly_sure, 600),
         (&[0.3], 600),
         (&many, 1200),
         (&TEN_ARMS, 4),

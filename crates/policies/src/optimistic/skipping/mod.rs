@@ -15,6 +15,7 @@ use super::pools::Pools;
 use super::probe::{Finding, Probe, ROUNDING};
 use super::{Audit, Optimistic};
 use crate::{Bandit, Stream};
+use ties::Tie;
 
 /// The share of the leader's margin that a block gives to the drift of the indexes.
 const DRIFT_SHARE: f64 = 0.3;
@@ -78,7 +79,11 @@ impl<B: Bound + PartialEq> Engine<'_, '_, B> {
         if !probe.clears {
             self.field.set(arm, line, self.clock);
             let twin = tied.then(|| self.choose_among_twins(arm, rng)).flatten();
-            arm = twin.unwrap_or_else(|| self.settle(rng));
+            arm = match twin {
+                Some(twin) => twin,
+                None if self.settle() == Tie::Lasting => return self.play_tied(bandit, rng),
+                None => self.draw(rng),
+            };
             self.field.set(arm, Line::ABSENT, self.clock);
         }
         self.expiries[arm] = f64::INFINITY;
@@ -87,14 +92,9 @@ impl<B: Bound + PartialEq> Engine<'_, '_, B> {
             if !(probe.clears && self.play_block(arm, &probe, rival, bandit)) {
                 self.policy.arms[arm].push(bandit.pull(arm));
             }
-            let policy = &mut *self.policy;
-            policy.rounds += bandit.round() - start;
-            policy.arms[arm].offset = policy.levels.offset(policy.arms[arm].tally.n);
-            if bandit.remaining() == 0 {
+            if !self.move_on(arm, bandit.round() - start, bandit) {
                 return arm;
             }
-            self.clock = policy.levels.clock(policy.rounds as i64 as f64);
-            self.audit(arm);
             rival = self.top();
             probe = self.probe(arm, rival.height);
             if !probe.clears {
@@ -102,6 +102,20 @@ impl<B: Bound + PartialEq> Engine<'_, '_, B> {
                 return rival.arm;
             }
         }
+    }
+
+    /// Takes note of `rounds` rounds on `arm`, and says whether any are left to play.
+    #[inline(always)]
+    fn move_on(&mut self, arm: usize, rounds: u64, bandit: &Bandit) -> bool {
+        let policy = &mut *self.policy;
+        policy.rounds += rounds;
+        policy.arms[arm].offset = policy.levels.offset(policy.arms[arm].tally.n);
+        if bandit.remaining() == 0 {
+            return false;
+        }
+        self.clock = policy.levels.clock(policy.rounds as i64 as f64);
+        self.audit(arm);
+        true
     }
 
     /// Plays `arm` for a block of rounds in which it is sure to be chosen, if there is one.

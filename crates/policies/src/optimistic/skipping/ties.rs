@@ -3,13 +3,21 @@
 use bounds::Bound;
 
 use super::Engine;
-use crate::Stream;
 use crate::optimistic::ceiling::{Ceiling, LOOSENESS};
 use crate::optimistic::field::Line;
 use crate::ties::fair_turn;
+use crate::{Bandit, Stream};
 
 /// Fewer tied arms than this are not worth pooling.
 const POOLED: usize = 12;
+
+#[derive(PartialEq)]
+pub enum Tie {
+    /// There is one best arm, or a pull will end the tie, or the pools make it cheap.
+    Passing,
+    /// Unlike arms share an index, as at the top of a range, and a pull may well leave it so.
+    Lasting,
+}
 
 impl<B: Bound + PartialEq> Engine<'_, '_, B> {
     /// The choice, if `arm` and its twins are clear of all others. Discrete rewards make such ties
@@ -30,9 +38,9 @@ impl<B: Bound + PartialEq> Engine<'_, '_, B> {
         (alike && !twins.is_empty() && self.probe(arm, pivot).clears).then(|| self.draw(rng))
     }
 
-    /// The choice, solving only for the arms whose ceilings leave them a chance.
+    /// Makes the best arms the contenders, solving only for those whose ceilings leave them a chance.
     #[inline(never)]
-    pub(super) fn settle(&mut self, rng: &mut Stream) -> usize {
+    pub(super) fn settle(&mut self) -> Tie {
         let (clock, tick) = (self.clock, self.tick());
         let arms = &self.policy.arms;
         let first = &arms[self.field.top(clock).arm];
@@ -58,12 +66,50 @@ impl<B: Bound + PartialEq> Engine<'_, '_, B> {
             }
             index == best
         });
+        let (arms, first) = (&self.policy.arms, &self.policy.arms[contenders[0]]);
+        let lasts = contenders.iter().any(|&arm| !arms[arm].is_twin_of(first))
+            && self.pools.count(&contenders) <= POOLED * contenders.len();
         (self.contenders, self.policy.indexes) = (contenders, indexes);
-        self.draw(rng)
+        if lasts { Tie::Lasting } else { Tie::Passing }
+    }
+
+    /// Plays plain rounds among the contenders alone, while they tie over all other arms.
+    /// Returns the next candidate.
+    #[inline(never)]
+    pub(super) fn play_tied(&mut self, bandit: &mut Bandit, rng: &mut Stream) -> usize {
+        for &arm in &self.contenders {
+            self.field.set(arm, Line::ABSENT, self.clock);
+            self.expiries[arm] = f64::INFINITY;
+        }
+        let (mut tied, mut indexes) = (self.pools.dissolve(&self.contenders), Vec::new());
+        while tied.len() > 1 {
+            let arm = tied[fair_turn(tied.len(), rng)];
+            self.policy.arms[arm].push(bandit.pull(arm));
+            if !self.move_on(arm, 1, bandit) {
+                return arm;
+            }
+            let (arms, clock) = (&self.policy.arms, self.clock);
+            indexes.clear();
+            indexes.extend(tied.iter().map(|&arm| arms[arm].index(clock)));
+            let best = indexes.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+            if best <= self.top().height {
+                break;
+            }
+            let mut each = indexes.iter();
+            tied.retain(|&arm| {
+                let stays = each.next() == Some(&best);
+                if !stays {
+                    self.renew(arm);
+                }
+                stays
+            });
+        }
+        tied.into_iter().for_each(|arm| self.renew(arm));
+        self.top().arm
     }
 
     /// One arm of the contenders' pools, which all have the highest index.
-    fn draw(&mut self, rng: &mut Stream) -> usize {
+    pub(super) fn draw(&mut self, rng: &mut Stream) -> usize {
         let count = self.pools.count(&self.contenders);
         let turn = fair_turn(count, rng);
         if count == self.contenders.len() && count < POOLED {
