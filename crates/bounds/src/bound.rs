@@ -1,6 +1,17 @@
 use crate::validity::Validity;
 use crate::{Delta, Evidence, Interval, Level, Model, Side, Tallied, Tally};
 
+/// The slowest step in finding an end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effort {
+    /// A square root or two.
+    Root,
+    /// A logarithm.
+    Logarithm,
+    /// Solving an equation.
+    Search,
+}
+
 /// A confidence bound that needs only a [`Tally`] of the sample.
 ///
 /// [`model`](Self::model) and [`end`](Self::end) make a bound. The methods from
@@ -86,5 +97,10 @@ pub trait Bound {
     /// `Some(s)` if the upper end is always the mean of the observations plus s·√(level/n).
     fn radius_scale(&self) -> Option<f64> {
         None
+    }
+
+    /// About how long an [`end`](Self::end) takes. It only steers the skipping.
+    fn effort(&self) -> Effort {
+        self.radius_scale().map_or(Effort::Search, |_| Effort::Root)
     }
 }

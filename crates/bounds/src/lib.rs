@@ -41,7 +41,7 @@ pub mod validity;
 
 pub use bercu_touati::BercuTouati;
 pub use betting::{HedgedCapital, PredictableBernstein};
-pub use bound::Bound;
+pub use bound::{Bound, Effort};
 pub use bounded::{Bentkus, EmpiricalBentkus, EmpiricalBernstein, PhanThomasLearnedMiller};
 pub use bregman::{Assessment, Bregman, JointGaussian, Laplace, OneSided, tuned_c};
 pub use chernoff::{Chernoff, Rate};

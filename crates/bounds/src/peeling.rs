@@ -1,5 +1,5 @@
 use crate::validity::Anytime;
-use crate::{Bound, Chernoff, Error, Evidence, Level, Rate, Side, Tally};
+use crate::{Bound, Chernoff, Effort, Error, Evidence, Level, Rate, Side, Tally};
 
 /// Geometric peeling: a maximal inequality on each epoch of sample sizes, and a union over epochs.
 ///
@@ -72,5 +72,9 @@ impl<F: Rate> Bound for Peeling<F> {
     #[inline]
     fn convex_up_to(&self, tally: &Tally) -> f64 {
         self.chernoff.convex_up_to(tally)
+    }
+
+    fn effort(&self) -> Effort {
+        self.chernoff.effort().max(Effort::Logarithm)
     }
 }

@@ -1,5 +1,5 @@
 use crate::validity::{Anytime, FixedTime};
-use crate::{Bound, Error, Evidence, Level, Model, Side, Tally};
+use crate::{Bound, Effort, Error, Evidence, Level, Model, Side, Tally};
 
 /// A fixed-time bound made into a sequence by sharing δ among sample sizes.
 ///
@@ -89,5 +89,9 @@ impl<B: Bound<Validity = FixedTime>> Bound for Union<B> {
     #[inline]
     fn convex_up_to(&self, tally: &Tally) -> f64 {
         self.inner.convex_up_to(tally)
+    }
+
+    fn effort(&self) -> Effort {
+        self.inner.effort()
     }
 }

@@ -32,7 +32,19 @@ pub trait Policy {
 
 /// Plays all of the bandit's remaining rounds, one at a time. This loop defines a policy's law.
 pub fn play_plain<P: Policy + ?Sized>(policy: &mut P, bandit: &mut Bandit, rng: &mut Stream) {
-    while bandit.remaining() > 0 {
+    play_rounds(policy, u64::MAX, bandit, rng);
+}
+
+/// As [`play_plain`], for at most `rounds` rounds.
+#[inline]
+pub(crate) fn play_rounds<P: Policy + ?Sized>(
+    policy: &mut P,
+    mut rounds: u64,
+    bandit: &mut Bandit,
+    rng: &mut Stream,
+) {
+    while rounds > 0 && bandit.remaining() > 0 {
+        rounds -= 1;
         let arm = policy.choose(rng);
         if policy.failure().is_some() {
             return;

@@ -1,5 +1,5 @@
 use bounds::solve::crossing;
-use bounds::{Bound, Evidence, Level, Model, Side, Tally};
+use bounds::{Bound, Effort, Evidence, Level, Model, Side, Tally};
 
 /// A bound whose upper end is +∞ wherever the mean reward there is.
 ///
@@ -70,5 +70,9 @@ impl<B: Bound> Bound for Saturating<B> {
     #[inline]
     fn convex_up_to(&self, tally: &Tally) -> f64 {
         self.inner.convex_up_to(tally).min(self.limit)
+    }
+
+    fn effort(&self) -> Effort {
+        self.inner.effort()
     }
 }

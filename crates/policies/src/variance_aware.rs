@@ -1,7 +1,7 @@
 //! Indexes that use the sample variance, as bounds for [`Optimistic`](crate::Optimistic).
 
 use bounds::validity::{Asymptotic, FixedTime};
-use bounds::{Bound, Evidence, Interval, Level, Model, Side, Tally};
+use bounds::{Bound, Effort, Evidence, Interval, Level, Model, Side, Tally};
 
 /// Rewards in a known range, by their mean.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -107,6 +107,10 @@ impl Bound for UcbV {
     fn convex_up_to(&self, _tally: &Tally) -> f64 {
         f64::INFINITY
     }
+
+    fn effort(&self) -> Effort {
+        Effort::Root
+    }
 }
 
 /// The radius √(level/n · min(b²/4, V + b²√(2 level/n))), where V is the sample variance and b the
@@ -141,5 +145,9 @@ impl Bound for UcbTuned {
     #[inline]
     fn is_monotone(&self) -> bool {
         true
+    }
+
+    fn effort(&self) -> Effort {
+        Effort::Root
     }
 }

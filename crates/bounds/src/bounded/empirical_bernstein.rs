@@ -1,7 +1,7 @@
 use std::f64::consts::LN_2;
 
 use crate::validity::FixedTime;
-use crate::{Bound, Error, Evidence, Level, Side, Support, Tally};
+use crate::{Bound, Effort, Error, Evidence, Level, Side, Support, Tally};
 
 /// Bernstein's bound with the sample's variance s² in place of the law's.
 ///
@@ -72,5 +72,9 @@ impl Bound for EmpiricalBernstein {
 
     fn convex_up_to(&self, _tally: &Tally) -> f64 {
         f64::INFINITY
+    }
+
+    fn effort(&self) -> Effort {
+        Effort::Root
     }
 }

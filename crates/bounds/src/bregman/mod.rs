@@ -10,7 +10,7 @@ use crate::family::{Gaussian, rough_end};
 use crate::solve::{crossing, smooth_crossing};
 use crate::special::deviance;
 use crate::validity::Anytime;
-use crate::{Bound, Delta, Error, Evidence, Family, Level, Side, Tally};
+use crate::{Bound, Delta, Effort, Error, Evidence, Family, Level, Side, Tally};
 
 /// The Bregman-Laplace confidence sequence of an exponential family.
 ///
@@ -207,5 +207,11 @@ impl<F: Family> Bound for Bregman<F> {
     #[inline]
     fn convex_up_to(&self, tally: &Tally) -> f64 {
         self.family.convex_up_to(tally, self.c)
+    }
+
+    fn effort(&self) -> Effort {
+        self.family
+            .constant_sd()
+            .map_or(Effort::Search, |_| Effort::Logarithm)
     }
 }

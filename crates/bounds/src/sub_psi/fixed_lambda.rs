@@ -1,7 +1,7 @@
 use super::SubPsi;
 use super::psi::Psi;
 use crate::validity::Anytime;
-use crate::{Bound, Delta, Error, Evidence, Level, Side, Tally};
+use crate::{Bound, Delta, Effort, Error, Evidence, Level, Side, Tally};
 
 /// Ville's inequality for the one supermartingale exp(λS − nψ(λ)), where S is the centred sum.
 ///
@@ -96,5 +96,9 @@ impl<P: Psi> Bound for FixedLambda<P> {
 
     fn convex_up_to(&self, _tally: &Tally) -> f64 {
         f64::INFINITY
+    }
+
+    fn effort(&self) -> Effort {
+        Effort::Root
     }
 }

@@ -9,10 +9,14 @@ mod probe;
 mod skipping;
 mod sprint;
 
-use bounds::{Bound, Level, Model, Side, Tally};
+use bounds::{Bound, Effort, Level, Model, Side, Tally};
 
+use crate::policy::play_rounds;
 use crate::schedule::Levels;
 use crate::{Bandit, Policy, Schedule, Stream, fair_argmax};
+
+/// Each try of the engine is paid for by at least this many plain rounds.
+const PAUSE: u64 = 256;
 
 /// Plays each arm once, and then the arm whose confidence set reaches highest.
 ///
@@ -69,6 +73,10 @@ impl<'a, B: Bound> Optimistic<'a, B> {
             first_miss: None,
         });
         self
+    }
+
+    fn effort(&self) -> Effort {
+        self.arms[0].bound.effort()
     }
 
     fn is_opening(&self) -> bool {
@@ -136,13 +144,15 @@ impl<B: Bound + PartialEq> Policy for Optimistic<'_, B> {
     }
 
     fn play(&mut self, bandit: &mut Bandit, rng: &mut Stream) {
-        while self.is_opening() && bandit.remaining() > 0 {
-            let arm = self.choose(rng);
-            self.observe(arm, bandit.pull(arm));
-        }
+        let arms = self.arms.len() as u64;
+        play_rounds(self, arms.saturating_sub(self.rounds), bandit, rng);
         sprint::play(self, bandit, rng);
-        if bandit.remaining() > 0 {
+        if self.effort() == Effort::Root {
+            play_rounds(self, PAUSE.saturating_sub(self.rounds), bandit, rng);
+        }
+        while bandit.remaining() > 0 {
             skipping::play(self, bandit, rng);
+            play_rounds(self, PAUSE.max(self.rounds / 8), bandit, rng);
         }
     }
 

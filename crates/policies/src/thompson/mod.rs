@@ -14,6 +14,7 @@ pub use chi_square::ChiSquareBelief;
 use bounds::family::{self, Bernoulli, Gaussian, Poisson};
 use bounds::{Family, Tally};
 
+use crate::policy::play_rounds;
 use crate::{Bandit, Policy, Stream, fair_argmax};
 
 /// A family whose posterior depends on the data through a [`Tally`] alone.
@@ -116,12 +117,6 @@ impl<'a, F: Conjugate> Thompson<'a, F> {
     fn latest_belief(&self, arm: usize) -> F::Belief {
         self.families[arm].belief(&self.tallies[arm])
     }
-
-    #[inline]
-    fn play_round(&mut self, bandit: &mut Bandit, rng: &mut Stream) {
-        let arm = self.choose(rng);
-        self.observe(arm, bandit.pull(arm));
-    }
 }
 
 impl<F: Conjugate> Policy for Thompson<'_, F> {
@@ -145,9 +140,8 @@ impl<F: Conjugate> Policy for Thompson<'_, F> {
     }
 
     fn play(&mut self, bandit: &mut Bandit, rng: &mut Stream) {
-        while self.is_opening() && bandit.remaining() > 0 {
-            self.play_round(bandit, rng);
-        }
+        let unplayed = self.families.len() - self.beliefs.len();
+        play_rounds(self, unplayed as u64, bandit, rng);
         skipping::play(self, bandit, rng);
     }
 }

@@ -9,6 +9,7 @@ use bounds::Tally;
 use super::envelope::Envelope;
 use super::epoch::{Epoch, Lead};
 use super::{Belief, Conjugate, Thompson};
+use crate::policy::play_rounds;
 use crate::{Bandit, Stream};
 
 /// Planning costs about ten plain rounds, so it is not done more often than this.
@@ -29,11 +30,7 @@ pub fn play<F: Conjugate>(policy: &mut Thompson<'_, F>, bandit: &mut Bandit, rng
         let end = bandit.round() + length.min(bandit.remaining());
         match plan(policy, rounds, bandit, rng) {
             Some(epoch) => epoch.play(policy, end, bandit, rng),
-            None => {
-                while bandit.round() < end && bandit.remaining() > 0 {
-                    policy.play_round(bandit, rng);
-                }
-            }
+            None => play_rounds(policy, length, bandit, rng),
         }
     }
 }
@@ -97,9 +94,7 @@ fn among_crowd<F: Conjugate>(
 ) -> Epoch {
     let mut draws = Vec::new();
     for _ in 0..SURVEYED_ROUNDS {
-        if bandit.remaining() > 0 {
-            policy.play_round(bandit, rng);
-        }
+        play_rounds(policy, 1, bandit, rng);
         draws.extend_from_slice(&policy.draws);
     }
     let rank = SURVEYED_ROUNDS as f64 * over_pivot;

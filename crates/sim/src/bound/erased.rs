@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use bounds::validity::{Asymptotic, Holds, Validity};
-use bounds::{Bound, Delta, Error, Evidence, Interval, Level, Model, Side, Tallied, Tally};
+use bounds::{Bound, Delta, Effort, Error, Evidence, Interval, Level, Model, Side, Tallied, Tally};
 
 /// Any [`Bound`], which is also its own [`Model`].
 ///
@@ -183,6 +183,10 @@ impl<V: Validity, const SUMS: bool> Bound for AnyBound<V, SUMS> {
     fn radius_scale(&self) -> Option<f64> {
         self.bound.any_radius_scale()
     }
+
+    fn effort(&self) -> Effort {
+        self.bound.any_effort()
+    }
 }
 
 /// Declares [`Erased`] with these methods, and has every bound answer them.
@@ -221,4 +225,5 @@ erased! {
     any_evidence(tally: &Tally, mean: f64) -> Option<Evidence> = evidence;
     any_convex_up_to(tally: &Tally) -> f64 = convex_up_to;
     any_radius_scale() -> Option<f64> = radius_scale;
+    any_effort() -> Effort = effort;
 }

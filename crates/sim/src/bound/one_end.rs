@@ -1,6 +1,6 @@
 //! A bound reduced to one end, which gets all of δ unless the bound holds for both ends together.
 
-use bounds::{Bound, Evidence, Level, Model, Side, Tally};
+use bounds::{Bound, Effort, Evidence, Level, Model, Side, Tally};
 
 /// One end of a bound, with the edge of the range for the other.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,5 +48,9 @@ impl<B: Bound> Bound for OneEnd<B> {
     fn evidence(&self, tally: &Tally, mean: f64) -> Option<Evidence> {
         let faces = Side::of(mean - tally.mean()) == self.kept;
         faces.then(|| self.bound.evidence(tally, mean)).flatten()
+    }
+
+    fn effort(&self) -> Effort {
+        self.bound.effort()
     }
 }

@@ -5,6 +5,7 @@
 //! would still clear it at the block's worst corner. Whatever is too close to call is settled by
 //! solving for the indexes, as the plain loop does.
 
+mod ledger;
 mod ties;
 
 use bounds::{Bound, Level, Model, Tally};
@@ -15,6 +16,7 @@ use super::pools::Pools;
 use super::probe::{Finding, Probe, ROUNDING};
 use super::{Audit, Optimistic};
 use crate::{Bandit, Stream};
+use ledger::Ledger;
 use ties::Tie;
 
 /// The share of the leader's margin that a block gives to the drift of the indexes.
@@ -26,13 +28,14 @@ const SHORTEST_BLOCK: f64 = 3.0;
 /// The count from which [`Bound::is_monotone`] speaks.
 const MONOTONE_FROM: f64 = 10.0;
 
-/// Plays the bandit's remaining rounds. Each arm must have been pulled.
+/// Plays for as long as that beats the plain loop. Each arm must have been pulled.
 pub fn play<B: Bound + PartialEq>(
     policy: &mut Optimistic<'_, B>,
     bandit: &mut Bandit,
     rng: &mut Stream,
 ) {
     let arms = policy.arms.len();
+    let ledger = Ledger::new(arms, policy.effort(), policy.rounds);
     let mut engine = Engine {
         field: Field::new(arms),
         expiries: vec![f64::NEG_INFINITY; arms],
@@ -40,11 +43,14 @@ pub fn play<B: Bound + PartialEq>(
         clock: policy.levels.clock(policy.rounds as f64),
         pools: Pools::new(arms),
         contenders: Vec::new(),
+        ledger,
         policy,
     };
     (0..arms).for_each(|arm| engine.audit(arm));
     let mut candidate = engine.top().arm;
-    while bandit.remaining() > 0 {
+    // The first ceilings are paid for by the pause before each try.
+    engine.ledger = ledger;
+    while bandit.remaining() > 0 && engine.ledger.is_in_credit(engine.policy.rounds) {
         candidate = engine.lead(candidate, bandit, rng);
     }
 }
@@ -59,6 +65,7 @@ struct Engine<'p, 'a, B> {
     clock: f64,
     pools: Pools,
     contenders: Vec<usize>,
+    ledger: Ledger,
 }
 
 impl<B: Bound + PartialEq> Engine<'_, '_, B> {
@@ -66,6 +73,7 @@ impl<B: Bound + PartialEq> Engine<'_, '_, B> {
     /// Returns the next candidate.
     #[inline]
     fn lead(&mut self, candidate: usize, bandit: &mut Bandit, rng: &mut Stream) -> usize {
+        self.ledger.step(0);
         let mut arm = candidate;
         let line = self.field.line(arm);
         self.field.set(arm, Line::ABSENT, self.clock);
@@ -205,6 +213,7 @@ impl<B: Bound + PartialEq> Engine<'_, '_, B> {
 
     #[inline(never)]
     fn renew(&mut self, arm: usize) {
+        self.ledger.step(2);
         let idle = &self.policy.arms[arm];
         let ceiling = idle.ceiling_under(
             idle.index(self.clock),
@@ -217,6 +226,7 @@ impl<B: Bound + PartialEq> Engine<'_, '_, B> {
 
     #[inline]
     fn enter(&mut self, arm: usize, ceiling: Ceiling) {
+        self.ledger.step(0);
         self.field.set(arm, ceiling.line, self.clock);
         self.expiries[arm] = ceiling.until;
         if ceiling.until < self.next_expiry {
@@ -244,9 +254,11 @@ impl<B: Bound + PartialEq> Engine<'_, '_, B> {
     }
 
     #[inline(always)]
-    fn probe(&self, arm: usize, pivot: f64) -> Probe {
+    fn probe(&mut self, arm: usize, pivot: f64) -> Probe {
         let arm = &self.policy.arms[arm];
-        Probe::new(arm.bound, &arm.tally, arm.level(self.clock), pivot)
+        let probe = Probe::new(arm.bound, &arm.tally, arm.level(self.clock), pivot);
+        (self.ledger).step(matches!(probe.finding, Finding::Solved(_)).into());
+        probe
     }
 
     /// No less than the clock's advance in any round to come.

@@ -31,6 +31,7 @@ impl<B: Bound + PartialEq> Engine<'_, '_, B> {
         if self.contenders.len() >= POOLED {
             self.pool_twins();
         }
+        self.ledger.step(0);
         let (first, twins) = (&self.policy.arms[arm], &self.contenders);
         let alike = twins
             .iter()
@@ -51,6 +52,7 @@ impl<B: Bound + PartialEq> Engine<'_, '_, B> {
             twin if twin.is_twin_of(first) => first_index,
             other => other.index(clock),
         };
+        self.ledger.step(1 + contenders.len() as u64);
         let mut indexes = std::mem::take(&mut self.policy.indexes);
         indexes.clear();
         indexes.extend(contenders.iter().map(index));
@@ -91,18 +93,17 @@ impl<B: Bound + PartialEq> Engine<'_, '_, B> {
             let (arms, clock) = (&self.policy.arms, self.clock);
             indexes.clear();
             indexes.extend(tied.iter().map(|&arm| arms[arm].index(clock)));
-            let best = indexes.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+            let mut best = indexes[0];
+            if indexes.iter().any(|&index| index != best) {
+                best = indexes.iter().copied().fold(best, f64::max);
+                let mut each = indexes.iter();
+                for arm in tied.extract_if(.., |_| each.next() != Some(&best)) {
+                    self.renew(arm);
+                }
+            }
             if best <= self.top().height {
                 break;
             }
-            let mut each = indexes.iter();
-            tied.retain(|&arm| {
-                let stays = each.next() == Some(&best);
-                if !stays {
-                    self.renew(arm);
-                }
-                stays
-            });
         }
         tied.into_iter().for_each(|arm| self.renew(arm));
         self.top().arm
