@@ -50,7 +50,7 @@ pub use family::Family;
 pub use interval::{Interval, Side};
 pub use kaufmann_koolen::KaufmannKoolen;
 pub use level::{Delta, Level};
-pub use model::Model;
+pub use model::{Model, Transform};
 pub use peeling::Peeling;
 pub use quantile::{Binary, CentralLimit, ChiSquareQuantile, ClopperPearson, Student};
 pub use solve::Evidence;

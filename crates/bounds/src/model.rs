@@ -1,5 +1,14 @@
 use crate::{Error, Interval};
 
+/// A function of an observation x.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Transform {
+    /// x to this power.
+    Power(f64),
+    /// The logarithm of x over this value.
+    LogOver(f64),
+}
+
 /// What is observed, and what is estimated from it.
 ///
 /// Bounds work on the mean of a statistic of each observation, and report a parameter that rises
@@ -28,6 +37,13 @@ pub trait Model {
     #[inline]
     fn statistic(&self, observation: f64) -> f64 {
         observation
+    }
+
+    /// Names the [`statistic`](Self::statistic), so that a simulator which knows its law can draw
+    /// sums of it.
+    #[inline]
+    fn transform(&self) -> Option<Transform> {
+        None
     }
 
     /// The parameter under which the statistic has this mean.

@@ -169,10 +169,14 @@ impl<'a> Bandit<'a> {
             running.push_plainly(model.statistic(reward));
             running.sum >= fence * running.n
         }) {
-            if M::SUMS_OBSERVATIONS && !self.pays_in_flips {
+            let transform = model.transform();
+            if (M::SUMS_OBSERVATIONS || transform.is_some()) && !self.pays_in_flips {
                 let Arm { law, rng, .. } = &mut self.arms[arm];
-                let room = running.sum - fence * running.n;
-                let Block { rounds, sum } = law.leap(rng, room, fence, end - self.round);
+                let (room, left) = (running.sum - fence * running.n, end - self.round);
+                let Block { rounds, sum } = match transform {
+                    Some(transform) => law.leap_transformed(transform, rng, room, fence, left),
+                    None => law.leap(rng, room, fence, left),
+                };
                 running.n += rounds as f64;
                 running.sum += sum;
                 self.advance(arm, rounds);

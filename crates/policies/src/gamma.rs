@@ -39,6 +39,16 @@ impl StandardGamma {
 
     #[inline(always)]
     pub fn sample(&self, rng: &mut Stream) -> f64 {
+        match self.sample_apart(rng) {
+            (draw, 0.0) => draw,
+            (draw, log_factor) => draw * log_factor.exp(),
+        }
+    }
+
+    /// A draw, as a positive number and the logarithm of a factor. The factor is 1 unless the shape
+    /// a is under 1: a Gamma(a + 1) variable times U^(1/a) is Gamma(a).
+    #[inline(always)]
+    pub fn sample_apart(&self, rng: &mut Stream) -> (f64, f64) {
         loop {
             let y = self.step * rng.sample::<f64, _>(StandardNormal);
             let (root, square, luck) = (1.0 + y, y * y, rng.random::<f64>());
@@ -47,9 +57,9 @@ impl StandardGamma {
             if luck * least_root > 0.75 * self.centre * square * square || self.keeps(y, luck) {
                 let draw = self.centre * root * (root * root);
                 return if self.shrink == 0.0 {
-                    draw
+                    (draw, 0.0)
                 } else {
-                    self.shrunk(draw, rng)
+                    (draw, -self.shrink * rng.sample::<f64, _>(Exp1))
                 };
             }
         }
@@ -59,12 +69,6 @@ impl StandardGamma {
     fn keeps(&self, y: f64, luck: f64) -> bool {
         let integral = y * (1.0 - y * (0.5 - y / 3.0)) - y.ln_1p();
         (1.0 - luck).ln() < -3.0 * self.centre * integral
-    }
-
-    /// A Gamma(a + 1) variable times U^(1/a) is Gamma(a).
-    #[inline(never)]
-    fn shrunk(&self, draw: f64, rng: &mut Stream) -> f64 {
-        draw * (-self.shrink * rng.sample::<f64, _>(Exp1)).exp()
     }
 }
 

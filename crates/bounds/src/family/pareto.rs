@@ -1,6 +1,6 @@
 use super::GammaKernel;
 use crate::model::supported;
-use crate::{Error, Interval, Model};
+use crate::{Error, Interval, Model, Transform};
 
 /// Pareto laws of known minimum x₀, by their shape α. The statistic ln(x/x₀) is exponential with
 /// mean 1/α, so the shape falls as that mean rises.
@@ -38,6 +38,11 @@ impl Model for Pareto {
         } else {
             observation.ln() - self.minimum.ln()
         }
+    }
+
+    #[inline]
+    fn transform(&self) -> Option<Transform> {
+        Some(Transform::LogOver(self.minimum))
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 use super::{GammaKernel, checked_shape};
 use crate::model::supported;
-use crate::{Error, Interval, Model};
+use crate::{Error, Interval, Model, Transform};
 
 /// Weibull laws of known shape w, by their scale s. The statistic xʷ is exponential with mean sʷ.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,6 +44,11 @@ impl Model for Weibull {
     #[inline]
     fn statistic(&self, observation: f64) -> f64 {
         observation.powf(self.shape)
+    }
+
+    #[inline]
+    fn transform(&self) -> Option<Transform> {
+        Some(Transform::Power(self.shape))
     }
 
     #[inline]

@@ -1,18 +1,22 @@
 //! The laws that arms draw from, one round or one block of rounds at a time.
 
 mod bernoulli;
+mod bounded;
 mod discrete;
 mod gamma;
 mod gaussian;
 mod poisson;
-mod single;
+mod transformed;
 
 pub use bernoulli::BernoulliRewards;
+pub use bounded::{BetaRewards, UniformRewards};
 pub use discrete::DiscreteRewards;
 pub use gamma::GammaRewards;
 pub use gaussian::GaussianRewards;
 pub use poisson::PoissonRewards;
-pub use single::{BetaRewards, ParetoRewards, UniformRewards, WeibullRewards};
+pub use transformed::{ParetoRewards, WeibullRewards};
+
+use bounds::Transform;
 
 use crate::Stream;
 
@@ -31,6 +35,18 @@ pub trait Rewards {
     /// empty, for any reason that does not depend on later rewards. For a law with a least value,
     /// [`leap_over_floor`] does this.
     fn leap(&self, _rng: &mut Stream, _room: f64, _fence: f64, _limit: u64) -> Block {
+        Block::default()
+    }
+
+    /// As [`leap`](Self::leap), with each reward's transform in its place.
+    fn leap_transformed(
+        &self,
+        _transform: Transform,
+        _rng: &mut Stream,
+        _room: f64,
+        _fence: f64,
+        _limit: u64,
+    ) -> Block {
         Block::default()
     }
 }

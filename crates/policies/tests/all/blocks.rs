@@ -1,9 +1,10 @@
 //! Block draws have the law of single draws.
 
-use bounds::Tally;
-use bounds::family::Gaussian;
+use bounds::family::{Gaussian, Pareto, Weibull};
+use bounds::{Model, Tally};
 use policies::rewards::{
-    BernoulliRewards, DiscreteRewards, GammaRewards, GaussianRewards, PoissonRewards, Rewards,
+    BernoulliRewards, DiscreteRewards, GammaRewards, GaussianRewards, ParetoRewards,
+    PoissonRewards, Rewards, WeibullRewards,
 };
 use policies::{Bandit, stream};
 use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, Normal};
@@ -13,7 +14,11 @@ use crate::harness::same_law;
 /// Requires leaps and single draws to agree on when a walk from `room` first falls under `fence`,
 /// within `limit` rounds, and on where it ends.
 pub fn assert_leaps_keep_the_law(law: &dyn Rewards, room: f64, fence: f64, limit: u64) {
-    let model = Gaussian::new(1.0).unwrap();
+    assert_walks_agree(law, Gaussian::new(1.0).unwrap(), room, fence, limit);
+}
+
+/// The same for the walk of the model's statistic.
+fn assert_walks_agree(law: &dyn Rewards, model: impl Model, room: f64, fence: f64, limit: u64) {
     let walks = |leaping: bool| -> (Vec<f64>, Vec<f64>) {
         let walk = |run| {
             let mut recorder = ();
@@ -27,7 +32,7 @@ pub fn assert_leaps_keep_the_law(law: &dyn Rewards, room: f64, fence: f64, limit
                 bandit.pull_above(0, limit, fence, &model, &mut tally);
             } else {
                 bandit.pull_while(0, limit, |reward| {
-                    tally.push_plainly(reward);
+                    tally.push_plainly(model.statistic(reward));
                     tally.sum >= fence * tally.n
                 });
             }
@@ -153,6 +158,17 @@ fn gamma_walks_stop_where_single_draws_do() {
         (2.5, 2.0, 70.0, 5.4),
     ] {
         assert_leaps_keep_the_law(&GammaRewards::new(shape, scale), room, fence, 200);
+    }
+}
+
+#[test]
+fn transformed_walks_stop_where_single_draws_do_under_any_model() {
+    let (weibull, pareto) = (WeibullRewards::new(2.0, 1.5), ParetoRewards::new(3.0, 2.0));
+    for (shape, fence) in [(2.0, 2.5), (1.5, 1.8)] {
+        assert_walks_agree(&weibull, Weibull::new(shape).unwrap(), 35.0, fence, 200);
+    }
+    for (minimum, fence) in [(2.0, 0.37), (1.0, 1.1)] {
+        assert_walks_agree(&pareto, Pareto::new(minimum).unwrap(), 15.0, fence, 200);
     }
 }
 

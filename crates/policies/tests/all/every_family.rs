@@ -12,8 +12,8 @@ use policies::rewards::{
 };
 use policies::thompson::{Belief, Binarised, Conjugate};
 use policies::{
-    Bounded, Dmed, EpsilonGreedy, ExploreThenCommit, Imed, Optimistic, Saturating, Schedule,
-    Thompson, UcbTuned, UcbV,
+    Bounded, Dmed, EpsilonGreedy, ExploreThenCommit, History, Imed, Indexed, Optimistic, Policy,
+    Saturating, Schedule, Thompson, UcbTuned, UcbV,
 };
 use statrs::distribution::{self, ContinuousCDF};
 use statrs::function::gamma::ln_gamma;
@@ -120,6 +120,25 @@ fn coins_and_gaussian_arms() {
 }
 
 #[test]
+fn imed_plays_the_arms_that_its_formula_names() {
+    let coins: Vec<_> = (0..12)
+        .map(|arm| BernoulliRewards::new(f64::from(arm % 6) / 6.0))
+        .collect();
+    let formula = |history: &History, indexes: &mut [f64]| {
+        let best = history.tallies.iter().map(Tally::mean).fold(0.0, f64::max);
+        for (index, tally) in indexes.iter_mut().zip(&history.tallies) {
+            *index = -(tally.n * Bernoulli.kl(tally.mean(), best) + tally.n.ln());
+        }
+        Ok(())
+    };
+    for key in 0..20 {
+        let pulls = |policy: &mut dyn Policy| run(policy, &coins, 500, key, Loop::Plain, &mut ());
+        let by_formula = pulls(&mut Indexed::new(12, "IMED", formula));
+        assert_eq!(pulls(&mut Imed::new(&[Bernoulli; 12])), by_formula);
+    }
+}
+
+#[test]
 fn variance_aware_indexes() {
     let laws = [(8.0, 2.0), (0.5, 0.3), (40.0, 20.0)];
     let means = laws.map(|(a, b)| a / (a + b));
@@ -143,13 +162,13 @@ fn binarised_thompson_sees_coins_of_the_same_means() {
         run(
             &mut Binarised::new(start()),
             &laws,
-            200,
+            1000,
             key,
             Loop::Skipping,
             &mut (),
         )
     };
-    let direct = |key| run(&mut start(), &coins, 200, key, Loop::Plain, &mut ());
+    let direct = |key| run(&mut start(), &coins, 1000, key, Loop::Plain, &mut ());
     assert!(same_law(
         (0..3000).map(|key| flipped(key)[1] as f64).collect(),
         (3000..6000).map(|key| direct(key)[1] as f64).collect(),

@@ -6,7 +6,9 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use bounds::validity::{Asymptotic, Holds, Validity};
-use bounds::{Bound, Delta, Effort, Error, Evidence, Interval, Level, Model, Side, Tallied, Tally};
+use bounds::{
+    Bound, Delta, Effort, Error, Evidence, Interval, Level, Model, Side, Tallied, Tally, Transform,
+};
 
 /// Any [`Bound`], which is also its own [`Model`].
 ///
@@ -118,6 +120,10 @@ impl<V, const SUMS: bool> Model for AnyBound<V, SUMS> {
         self.bound.any_statistic(observation)
     }
 
+    fn transform(&self) -> Option<Transform> {
+        self.bound.any_transform()
+    }
+
     fn parameter(&self, mean: f64) -> f64 {
         self.bound.any_parameter(mean)
     }
@@ -213,6 +219,7 @@ macro_rules! erased {
 erased! {
     any_check(observation: f64) -> Result<(), Error> = check of model;
     any_statistic(observation: f64) -> f64 = statistic of model;
+    any_transform() -> Option<Transform> = transform of model;
     any_parameter(mean: f64) -> f64 = parameter of model;
     any_mean(parameter: f64) -> f64 = mean of model;
     any_expectation(mean: f64) -> f64 = expectation of model;

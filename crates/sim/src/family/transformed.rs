@@ -2,7 +2,7 @@
 //! policy and bound is compiled once for them all.
 
 use bounds::family::{GammaKernel, GaussianSd, Pareto, Weibull};
-use bounds::{Error, Interval, Model, Tally};
+use bounds::{Error, Interval, Model, Tally, Transform};
 use policies::best_arm::{Comparable, Shifted};
 use policies::thompson::{Conjugate, GammaBelief};
 
@@ -39,6 +39,7 @@ impl Model for Transformed {
         fn range() -> Interval;
         fn check(observation) -> Result<(), Error>;
         fn statistic(observation) -> f64;
+        fn transform() -> Option<Transform>;
         fn parameter(mean) -> f64;
         fn mean(parameter) -> f64;
         fn expectation(mean) -> f64;

@@ -125,6 +125,9 @@ pub trait Optimist {
     /// What the bound of `arm` tallies for this reward.
     fn statistic(&self, arm: usize, reward: f64) -> f64;
 
+    /// The mean reward of `arm` that best fits `tally`, which holds at least one statistic.
+    fn estimate(&self, arm: usize, tally: &Tally) -> f64;
+
     /// The bound's ends for the mean reward of `arm`, each at the policy's level after `rounds`
     /// rounds. The upper one is the index. `tally` holds at least one statistic.
     fn interval(&self, arm: usize, tally: &Tally, rounds: u64) -> Interval;
@@ -171,6 +174,10 @@ impl<B: Bound + PartialEq> Optimist for OverBounds<B> {
 
     fn statistic(&self, arm: usize, reward: f64) -> f64 {
         self.1[arm].model().statistic(reward)
+    }
+
+    fn estimate(&self, arm: usize, tally: &Tally) -> f64 {
+        self.1[arm].model().expectation(tally.mean())
     }
 
     fn interval(&self, arm: usize, tally: &Tally, rounds: u64) -> Interval {

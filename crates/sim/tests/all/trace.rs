@@ -6,11 +6,13 @@ use crate::support::{TWO_ARMS, build, by_policy, config, every_policy, refusal, 
 fn the_traced_run_is_the_reported_one_and_changes_nothing() {
     let skipping = ["type = 'bregman-ucb'", "type = 'thompson'"].map(str::to_owned);
     let gaussian = "distribution = 'gaussian'\nmeans = [0.7, 0.4]";
+    let weibull = "distribution = 'weibull'\nshape = 0.5\nscale = [0.35, 0.2]";
     let all = every_policy(TWO_ARMS);
     for (horizon, arms, policies) in [
         (400, TWO_ARMS, &all[..]),
         (1_000_000_000, TWO_ARMS, &skipping),
         (1_000_000, gaussian, &skipping),
+        (1_000_000_000, weibull, &skipping[..1]),
     ] {
         let plain = config(&format!("horizon = {horizon}\nruns = 3"), arms, policies);
         let traced = format!("trace = 2\n{plain}");

@@ -83,11 +83,11 @@ fn tabulate(
                 rewards,
                 statistics,
             } = samples[arm];
-            // A policy that has stopped looking at rewards has them left undrawn.
-            let mean = if rewards.n < pulls as f64 {
-                f64::NAN
-            } else {
-                rewards.mean()
+            let mean = match optimist {
+                Some(optimist) if pulls > 0 => optimist.estimate(arm, &statistics),
+                // Some rewards were never drawn, or only as a sum of their transforms.
+                _ if rewards.n < pulls as f64 => f64::NAN,
+                _ => rewards.mean(),
             };
             let (lower, upper) = match optimist.filter(|_| rewards.n > 0.0) {
                 Some(optimist) => {

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use bounds::Tally;
+use bounds::{Tally, Transform};
 use policies::rewards::Block;
 use policies::{Rewards, Stream};
 
@@ -50,6 +50,15 @@ impl<'a> Tap<'a> {
         sample
     }
 
+    /// Adds a block of statistics.
+    fn count(&self, block: Block) -> Block {
+        self.use_up_batch();
+        let mut played = self.played.borrow_mut();
+        played.pulls += block.rounds;
+        add(&mut played.statistics, block);
+        block
+    }
+
     fn use_up_batch(&self) {
         let drawn = self.played.borrow().pulls + self.last_batch.borrow().len() as u64;
         self.played.replace(self.sample(drawn));
@@ -66,18 +75,24 @@ impl Rewards for Tap<'_> {
 
     /// A policy leaps only when the sum of the rewards is all that it needs.
     fn leap(&self, rng: &mut Stream, room: f64, fence: f64, limit: u64) -> Block {
-        self.use_up_batch();
-        let block = self.law.leap(rng, room, fence, limit);
-        let Sample {
-            pulls,
-            rewards,
-            statistics,
-        } = &mut *self.played.borrow_mut();
-        *pulls += block.rounds;
-        for tally in [rewards, statistics] {
-            tally.n += block.rounds as f64;
-            tally.sum += block.sum;
-        }
+        let block = self.count(self.law.leap(rng, room, fence, limit));
+        add(&mut self.played.borrow_mut().rewards, block);
         block
     }
+
+    fn leap_transformed(
+        &self,
+        transform: Transform,
+        rng: &mut Stream,
+        room: f64,
+        fence: f64,
+        limit: u64,
+    ) -> Block {
+        self.count((self.law).leap_transformed(transform, rng, room, fence, limit))
+    }
+}
+
+fn add(tally: &mut Tally, block: Block) {
+    tally.n += block.rounds as f64;
+    tally.sum += block.sum;
 }
