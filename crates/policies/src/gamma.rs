@@ -2,6 +2,7 @@ use rand::RngExt;
 use rand_distr::{Exp1, StandardNormal};
 
 use crate::Stream;
+use crate::floats::smaller;
 
 /// The gamma law with scale 1, by the method of Marsaglia and Tsang (2000).
 ///
@@ -53,8 +54,9 @@ impl StandardGamma {
             let y = self.step * rng.sample::<f64, _>(StandardNormal);
             let (root, square, luck) = (1.0 + y, y * y, rng.random::<f64>());
             // The chance of keeping y is exp(−3·centre·I), where I integrates t³/(1 + t) up to y.
-            let least_root = if root < 1.0 { root } else { 1.0 };
-            if luck * least_root > 0.75 * self.centre * square * square || self.keeps(y, luck) {
+            if luck * smaller(root, 1.0) > 0.75 * self.centre * square * square
+                || self.keeps(y, luck)
+            {
                 let draw = self.centre * root * (root * root);
                 return if self.shrink == 0.0 {
                     (draw, 0.0)

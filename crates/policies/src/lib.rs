@@ -27,6 +27,7 @@ mod baselines;
 pub mod best_arm;
 pub mod credible;
 mod divergence;
+mod floats;
 mod gamma;
 mod indexed;
 mod nonparametric;

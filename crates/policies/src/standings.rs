@@ -1,7 +1,8 @@
 use crate::Stream;
+use crate::floats::larger;
 use crate::ties::fair_turn;
 
-/// One score for each arm. Changing one, or picking a highest, takes log K steps.
+/// One score for each arm, never NaN. Changing one, or picking a highest, takes log K steps.
 #[derive(Clone, Debug)]
 pub(crate) struct Standings {
     /// A full binary tree in heap order. Its second half is the arms, and then padding.
@@ -23,7 +24,7 @@ impl Node {
 
     #[inline]
     fn join(self, other: Self) -> Self {
-        let score = self.score.max(other.score);
+        let score = larger(self.score, other.score);
         let tied = self.arms_at(score) + other.arms_at(score);
         Self { score, tied }
     }
@@ -90,7 +91,7 @@ impl Standings {
     pub fn best_but(&self, arm: usize) -> f64 {
         let (mut place, mut best) = (self.leaf(arm), f64::NEG_INFINITY);
         while place > 1 {
-            best = best.max(self.nodes[place ^ 1].score);
+            best = larger(self.nodes[place ^ 1].score, best);
             place /= 2;
         }
         best

@@ -4,6 +4,7 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use crate::Stream;
+use crate::floats::larger;
 
 /// The position of the highest score, with equal chances for each of several that tie.
 ///
@@ -18,7 +19,7 @@ pub fn fair_argmax(scores: &[f64], rng: &mut Stream) -> usize {
     for (arm, &score) in scores.iter().enumerate() {
         tied = select_unpredictable(score > best, 0, tied) + usize::from(score >= best);
         last = select_unpredictable(score >= best, arm, last);
-        best = if score > best { score } else { best };
+        best = larger(score, best);
     }
     if tied == 1 {
         return last;
@@ -51,7 +52,7 @@ impl Highest {
         let is_higher = score > self.score;
         self.arm = select_unpredictable(is_higher, arm, self.arm);
         self.tied = select_unpredictable(is_higher, 1, self.tied);
-        self.score = if is_higher { score } else { self.score };
+        self.score = larger(score, self.score);
     }
 }
 

@@ -2,12 +2,10 @@ use bounds::{Interval, Model, Tally};
 use rand::RngExt;
 use rand_distr::Exp1;
 
+use crate::floats::ROUNDING;
 use crate::standings::Standings;
 use crate::ties::fair_turn;
 use crate::{Bandit, Policy, Stream};
-
-/// Keeps a leader's mean clear of its rival's, whatever the rounding.
-const ROUNDING: f64 = 8.0 * f64::EPSILON;
 
 /// Plays each arm once. Then, in round t, plays an arm drawn from all the arms with probability
 /// ε·min(1, t₀/t), and otherwise the arm with the best sample mean. With ε = 0 it is greedy.

@@ -9,9 +9,7 @@ use bounds::{Bound, Chernoff, Family, Level, Side};
 use super::Samples;
 use crate::Bandit;
 use crate::backoff::Backoff;
-
-/// Covers the rounding of a sample mean against a fence, relative to its size.
-const ROUNDING: f64 = 8.0 * f64::EPSILON;
+use crate::floats::ROUNDING;
 
 /// The level under which a rival is played.
 #[derive(Clone, Copy, Debug, PartialEq)]

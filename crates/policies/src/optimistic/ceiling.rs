@@ -4,7 +4,8 @@ use bounds::{Bound, Level, Side};
 
 use super::Arm;
 use super::field::Line;
-use super::probe::{ROUNDING, Touch};
+use super::probe::Touch;
+use crate::floats::ROUNDING;
 
 /// A tangent is worth keeping if it touches within this share of the radius from the index.
 const TIGHT: f64 = 0.03;

@@ -2,6 +2,8 @@
 
 use std::hint::select_unpredictable;
 
+use crate::floats::{larger, smaller};
+
 /// Up to this many lines, a scan is faster than a tournament.
 const SCANNED: usize = 24;
 
@@ -93,11 +95,7 @@ impl Field {
         for (arm, line) in self.lines.iter().enumerate() {
             let height = line.at(time);
             top.arm = select_unpredictable(height > top.height, arm, top.arm);
-            top.height = if top.height > height {
-                top.height
-            } else {
-                height
-            };
+            top.height = larger(top.height, height);
         }
         top
     }
@@ -180,9 +178,8 @@ fn contest(a: Node, b: Node, now: f64) -> Node {
     // Equal heights go to the steeper line, which then stays ahead.
     let a_wins = (lead > 0.0) | ((lead == 0.0) & (closing <= 0.0));
     let overtaken = select_unpredictable(lead * closing > 0.0, now + lead / closing, f64::INFINITY);
-    let sooner = |x: f64, y: f64| if x < y { x } else { y };
     Node {
-        until: sooner(sooner(a.until, b.until), overtaken),
+        until: smaller(smaller(a.until, b.until), overtaken),
         ..select_unpredictable(a_wins, a, b)
     }
 }

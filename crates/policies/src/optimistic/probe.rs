@@ -2,8 +2,7 @@
 
 use bounds::{Bound, Evidence, Level, Model, Side, Tally};
 
-/// Covers the rounding in a pivot, a tangent or a sample mean, relative to its size.
-pub const ROUNDING: f64 = 8.0 * f64::EPSILON;
+use crate::floats::ROUNDING;
 
 /// A point on the graph of an arm's evidence.
 #[derive(Clone, Copy, Debug)]

@@ -7,6 +7,7 @@
 use bounds::{Bound, Tally};
 
 use super::Optimistic;
+use crate::floats::{larger, smaller};
 use crate::ties::fair_turn;
 use crate::{Bandit, Policy, Schedule, Stream};
 
@@ -188,15 +189,4 @@ impl Board {
         let runner_up = larger(smaller(first[0], first[1]), larger(second[0], second[1]));
         (larger(first[0], first[1]), runner_up)
     }
-}
-
-/// One instruction, where `f64::max` takes several to mind NaN.
-#[inline(always)]
-fn larger(a: f64, b: f64) -> f64 {
-    if a > b { a } else { b }
-}
-
-#[inline(always)]
-fn smaller(a: f64, b: f64) -> f64 {
-    if a < b { a } else { b }
 }
