@@ -43,7 +43,7 @@ class Results:
 
     def save(self, folder: Path) -> None:
         """Writes the files that `sim` writes. No file of your own is ever replaced."""
-        self._report.save(folder, None)
+        warn([self._report.save(folder, None)])
 
     def __repr__(self) -> str:
         return self._report.text().rstrip()
@@ -89,10 +89,11 @@ def run(
     results = Results(report)
     if out is not None:
         try:
-            report.save(out, threads)
+            lettering = report.save(out, threads)
         except Error as error:
             error.results = results
             raise
+        warn([lettering])
     warn(notes)
     return results
 

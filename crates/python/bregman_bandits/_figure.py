@@ -1,8 +1,9 @@
 """Figures, for notebooks and for files."""
 
-from os import PathLike
+from os import PathLike, fsdecode
 
 from . import _native
+from ._errors import warn
 
 # A PNG file holds its width in these bytes.
 _WIDTH = slice(16, 20)
@@ -19,9 +20,12 @@ class Figure:
     def save(self, path: str | PathLike[str]) -> None:
         """Writes an .svg, .png or .pdf file, in place of any of that name."""
         self._figure.save(path)
+        if not fsdecode(path).lower().endswith(".svg"):
+            warn([self._figure.lettering_warning()])
 
     def png(self) -> bytes:
         """The contents of the PNG file."""
+        warn([self._figure.lettering_warning()])
         return self._figure.png()
 
     def svg(self) -> str:

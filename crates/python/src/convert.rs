@@ -8,6 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyList, PyString};
 use sim::Error;
 use sim::config::{Table as Settings, Value};
+use sim::figure::lettering_warning;
 use sim::report::{Column, FigureFile, Table};
 
 pyo3::import_exception!(bregman_bandits._errors, InputError);
@@ -109,6 +110,11 @@ pub struct Figure(pub sim::figure::Figure);
 
 #[pymethods]
 impl Figure {
+    /// A sentence on any text that PNG and PDF cannot show.
+    fn lettering_warning(&self) -> Option<String> {
+        lettering_warning(self.0.texts())
+    }
+
     fn png(&self, py: Python) -> Vec<u8> {
         py.detach(|| self.0.draw().png())
     }

@@ -143,9 +143,16 @@ impl Report {
             .collect()
     }
 
-    fn save(&self, py: Python, folder: PathBuf, threads: Option<usize>) -> PyResult<()> {
+    /// Stores the report, and returns a note on any text that its figures cannot show.
+    fn save(
+        &self,
+        py: Python,
+        folder: PathBuf,
+        threads: Option<usize>,
+    ) -> PyResult<Option<String>> {
         // The global pool would leave threads behind, and hang a process that is forked later.
         py.detach(|| Runner::new(threads)?.install(|| Folder::new(folder).store(&self.0)))
-            .or_raise()
+            .or_raise()?;
+        Ok(self.0.lettering_warning())
     }
 }

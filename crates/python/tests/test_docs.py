@@ -11,10 +11,14 @@ from nbclient import NotebookClient
 
 
 def test_the_manual(root: Path) -> None:
-    page = (root / "docs/python.md").read_text(encoding="utf-8")
-    examples = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    assert examples
-    exec("\n".join(examples), {})  # noqa: S102
+    """The examples of one page share their variables. `cargo test` runs the other languages."""
+    pages = [
+        page.read_text(encoding="utf-8") for page in (root / "README.md", *root.glob("docs/*.md"))
+    ]
+    scripts = ["\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)) for page in pages]
+    assert any(scripts)
+    for script in scripts:
+        exec(script, {})  # noqa: S102
 
 
 @pytest.mark.parametrize("module", [bb, bb._data])

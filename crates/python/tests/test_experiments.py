@@ -75,6 +75,15 @@ def test_results_outlive_a_failure_to_store_them(config: Config) -> None:
     assert len(error.value.results.tables["summary"]["mean"]) == 2
 
 
+def test_text_that_a_png_cannot_show_is_noted(config: Config) -> None:
+    results = bb.run(config, policies=[{"type": "ucb", "label": "漢"}])
+    figure = results.figures["regret"]
+    figure.save("a.svg")
+    for draw in (figure.png, lambda: figure.save("a.pdf"), lambda: results.save("folder")):
+        with pytest.warns(bb.Note, match=r"cannot show 漢 \(U\+6F22\)"):
+            draw()
+
+
 def test_a_bad_file_has_the_message_of_the_command(sim: Sim) -> None:
     Path("bad.toml").write_text("horizon = 10\nrnus = 3\n")
     for name in ("bad.toml", "absent.toml"):

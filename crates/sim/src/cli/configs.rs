@@ -60,7 +60,7 @@ impl Options {
     }
 
     /// The keys that are replaced, each with the text of its value.
-    pub fn replacements(&self) -> impl Iterator<Item = (&'static str, &str)> {
+    fn replacements(&self) -> impl Iterator<Item = (&'static str, &str)> {
         let given = [
             (RUNS, &self.runs),
             (HORIZON, &self.horizon),

@@ -18,6 +18,7 @@ use std::path::{Path, PathBuf};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::config::choose;
+use crate::figure::lettering_warning;
 use crate::report::Staged;
 use crate::report::text::counted;
 use crate::{Document, Error, Experiment, Folder, Registry, Result};
@@ -79,6 +80,9 @@ enum Command {
     Merge(saving::MergeArguments),
     /// Write Slurm scripts for a job array of shards and its merge
     Slurm(slurm::Arguments),
+    /// Do one share of an experiment that `sim slurm` has queued
+    #[command(hide = true)]
+    SlurmShard(slurm::ShardArguments),
     /// Remove the saved runs that a config does not use
     Clean(saving::CleanArguments),
 }
@@ -114,6 +118,7 @@ pub fn run(registry: &Registry, arguments: impl IntoIterator<Item = OsString>) -
         Some(Command::Plot { folder }) => plot(&Folder::new(folder), registry),
         Some(Command::Merge(arguments)) => saving::merge(&arguments, registry),
         Some(Command::Slurm(arguments)) => slurm::run(&arguments, registry),
+        Some(Command::SlurmShard(arguments)) => slurm::shard(&arguments, registry),
         Some(Command::Clean(arguments)) => saving::clean(&arguments, registry),
     };
     outcome.map_or_else(
@@ -128,6 +133,7 @@ pub fn run(registry: &Registry, arguments: impl IntoIterator<Item = OsString>) -
 fn check(path: &Path, registry: &Registry) -> Result<()> {
     let experiment = Experiment::new(&Document::read(path)?, registry)?;
     let (file, outline) = (path.display(), experiment.outline());
+    warn(lettering_warning(experiment.labels()));
     print(&format!("{file} is valid. It would run:\n{outline}"))
 }
 
@@ -151,6 +157,14 @@ fn init(path: &Path, kind: &str, registry: &Registry) -> Result<()> {
 fn plot(folder: &Folder, registry: &Registry) -> Result<()> {
     let report = folder.load(registry)?;
     folder.store_figures(&report)?;
+    warn(report.lettering_warning());
     let figures = counted(report.figures.len() as u64, "figure");
     print(&format!("Drew {figures} in {}\n", folder.path().display()))
+}
+
+/// Writes any `warnings` to standard error. A failure to do so must not cost the results.
+fn warn(warnings: impl IntoIterator<Item = String>) {
+    for warning in warnings {
+        let _ = writeln!(io::stderr(), "warning: {warning}");
+    }
 }

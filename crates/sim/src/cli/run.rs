@@ -6,9 +6,9 @@ use std::time::Instant;
 use clap::builder::RangedI64ValueParser;
 
 use super::configs::{Options, Task};
-use super::print;
 use super::saving::{announce, with_store};
 use super::watch::watched;
+use super::{print, warn};
 use crate::report::text::counted;
 use crate::store::Shard;
 use crate::{Error, Folder, Registry, Report, Result, Runner, Store, limits};
@@ -80,7 +80,7 @@ pub(super) fn run(arguments: &Arguments, registry: &Registry) -> Result<()> {
     Err(Error::Failure(mismatches.join("\n       ")))
 }
 
-fn run_shard(runner: &Runner, task: &Task, shard: Shard) -> Result<()> {
+pub(super) fn run_shard(runner: &Runner, task: &Task, shard: Shard) -> Result<()> {
     let store = Store::open_shard(&task.folder, &task.experiment, &task.document, shard)?;
     announce(&store);
     let (runs, place) = (counted(store.wanted(), "run"), task.folder.path().display());
@@ -100,6 +100,7 @@ pub(super) fn deliver(
     // Neither a failure to print nor a failure to store may cost the other.
     let printed = print(&report.text);
     runner.install(|| folder.store(report)).and(printed)?;
+    warn(report.lettering_warning());
     let (place, seconds) = (folder.path().display(), start.elapsed().as_secs_f64());
     print(&format!(
         "Tables and figures are in {place} ({seconds:.1} s)\n"

@@ -1,15 +1,16 @@
-//! What the user is told about saved runs, and the commands `merge` and `clean`.
+//! Work on saved runs: what every such command tells the user, and `merge` and `clean`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
 use indicatif::HumanCount;
 
-use super::configs::Options;
-use super::print;
+use super::configs::{Options, Task};
 use super::run::{Threads, deliver};
 use super::watch::watched;
+use super::{print, warn};
+use crate::config::KeyPath;
+use crate::experiment::{HORIZON, RUNS, SEED};
 use crate::report::text::counted;
 use crate::runner::Watcher;
 use crate::store::{self, Merge};
@@ -27,9 +28,7 @@ pub(super) fn with_store<T>(
     work: impl FnOnce(&Store, &mut Watcher) -> Result<T>,
 ) -> Result<T> {
     let outcome = watched(|watcher| work(&store, watcher));
-    store.conclude(outcome, |damage| {
-        let _ = writeln!(io::stderr(), "warning: {damage}");
-    })
+    store.conclude(outcome, |damage| warn([damage]))
 }
 
 #[derive(clap::Args)]
@@ -89,7 +88,9 @@ pub(super) fn clean(arguments: &CleanArguments, registry: &Registry) -> Result<(
     } else {
         ("Removed", "kept")
     };
-    for task in arguments.options.tasks(&arguments.configs, registry)? {
+    let tasks = arguments.options.tasks(&arguments.configs, registry)?;
+    tasks.iter().try_for_each(check_arguments)?;
+    for task in tasks {
         let cleaning = store::clean(&task.folder, &task.experiment, arguments.dry_run)?;
         let (removed, kept) = (
             counted(cleaning.removed, "saved run"),
@@ -99,6 +100,28 @@ pub(super) fn clean(arguments: &CleanArguments, registry: &Registry) -> Result<(
         print(&format!(
             "{remove} {removed} from {place}, and {keep} {kept}.\n"
         ))?;
+    }
+    Ok(())
+}
+
+/// Refuses to clean if an argument of the last run may have been forgotten, which would cost the
+/// runs behind the folder's tables.
+fn check_arguments(task: &Task) -> Result<()> {
+    let (stored, config) = (
+        task.folder.config()?.unwrap_or_default(),
+        task.experiment.config(),
+    );
+    for key in [RUNS.name, HORIZON.name, SEED.name] {
+        if let Some((theirs, ours)) = stored.get(key).zip(config.get(key))
+            && theirs != ours
+            && !task.document.is_set_by_argument(&KeyPath::root().key(key))
+        {
+            return Err(Error::Input(format!(
+                "the results in {} have {key} = {theirs}, and the config has {ours}; \
+                 say whose runs are to stay, with --{key} {theirs} or --{key} {ours}",
+                task.folder.path().display()
+            )));
+        }
     }
     Ok(())
 }

@@ -4,12 +4,12 @@ use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs, slice};
 
-use super::configs::Options;
+use super::configs::{Options, Task};
 use super::print;
-use super::run::thread_count;
+use super::run::{Threads, run_shard, thread_count};
 use crate::report::Staged;
-use crate::store::{check_shardable, code_file, keep_program};
-use crate::{Error, Folder, Registry, Result, limits};
+use crate::store::{Shard, check_shardable, code_file, freeze, keep_program, thaw};
+use crate::{Error, Experiment, Folder, Registry, Result, limits};
 
 const SUBMIT: &str = "submit.sh";
 /// A script's last line is this and the checksum of the rest.
@@ -44,7 +44,8 @@ pub(super) fn run(arguments: &Arguments, registry: &Registry) -> Result<()> {
     task.folder.prepare(task.experiment.outputs())?;
     let place = Folder::new(task.folder.path().join("slurm"));
     place.create()?;
-    let scripts = arguments.scripts(&program(&task.folder)?, &task.folder, &place)?;
+    let frozen = freeze(&task.folder, &task.experiment, &task.document)?;
+    let scripts = arguments.scripts(&program(&task.folder)?, &frozen, &task.folder, &place)?;
     write(&place, &scripts)?;
     let (submit, place) = (place.path().join(SUBMIT), place.path().display());
     print(&format!(
@@ -67,11 +68,36 @@ pub(super) fn run(arguments: &Arguments, registry: &Registry) -> Result<()> {
     }
 }
 
+/// What each job of the array is started with.
+#[derive(clap::Args)]
+#[group(skip)]
+pub(super) struct ShardArguments {
+    /// The copy of the config that `sim slurm` kept
+    frozen: PathBuf,
+    /// Its share, as I/N
+    shard: Shard,
+    /// The folder for the results
+    out: PathBuf,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+pub(super) fn shard(arguments: &ShardArguments, registry: &Registry) -> Result<()> {
+    let document = thaw(&arguments.frozen)?;
+    let task = Task {
+        experiment: Experiment::new(&document, registry)?,
+        document,
+        folder: Folder::new(&arguments.out),
+    };
+    run_shard(&arguments.threads.runner()?, &task, arguments.shard)
+}
+
 impl Arguments {
     /// No path stands in an `#SBATCH` line, whose quoting is not the shell's.
     fn scripts(
         &self,
         program: &Path,
+        frozen: &Path,
         out: &Folder,
         place: &Folder,
     ) -> Result<[(&'static str, String); 3]> {
@@ -79,9 +105,9 @@ impl Arguments {
             shards, threads, ..
         } = self;
         let absolute_place = absolute(place.path())?;
-        let [program, config, out, place] =
-            [program, &self.config, out.path(), place.path()].map(quoted_path);
-        let (program, config, out, place) = (program?, config?, out?, place?);
+        let [program, frozen, out, place] =
+            [program, frozen, out.path(), place.path()].map(quoted_path);
+        let (program, frozen, out, place) = (program?, frozen?, out?, place?);
         // Slurm reads a log's whole path as a pattern, unless that holds a backslash.
         let logs = if absolute_place.contains('\\') {
             absolute_place.replace('\\', r"\\")
@@ -89,9 +115,6 @@ impl Arguments {
             absolute_place.replace('%', "%%")
         };
         let logs = quoted(&logs);
-        let replacements = self.options.replacements();
-        let replacements: String =
-            (replacements.map(|(key, text)| format!(" --{key}={}", quoted(text)))).collect();
         let options: Vec<_> = self.sbatch.iter().map(|option| quoted(option)).collect();
         let options = options.join(" ");
         let array = format!(
@@ -102,7 +125,7 @@ impl Arguments {
 #SBATCH --open-mode=append
 #SBATCH --requeue
 # A shard that is requeued or submitted again computes only the runs that it has not saved.
-exec {program} {config} --out {out}{replacements} --threads {threads} --shard "$SLURM_ARRAY_TASK_ID/{shards}"
+exec {program} slurm-shard {frozen} "$SLURM_ARRAY_TASK_ID/{shards}" {out} --threads {threads}
 "#
         );
         let merge = format!(

@@ -141,6 +141,11 @@ impl Experiment {
         &self.cells.jobs
     }
 
+    /// The label of each policy or bound.
+    pub fn labels(&self) -> impl Iterator<Item = &str> {
+        self.cells.labels()
+    }
+
     /// Every table and figure that the report may hold.
     pub fn outputs(&self) -> &Outputs {
         &self.outputs
@@ -158,8 +163,7 @@ impl Experiment {
             let (own, cells) = (counted(own, "setting"), counted(cells, "cell"));
             format!("  {label}: {runs} at {own}, for {cells}\n")
         };
-        self.cells
-            .labels()
+        self.labels()
             .map(line)
             .chain(self.cells.notes.clone())
             .collect()

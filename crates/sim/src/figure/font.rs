@@ -75,7 +75,6 @@ pub fn height(text: &str, size: f64) -> f64 {
 /// Control characters become spaces. What still does not fit is cut from the middle, since long
 /// labels tend to differ at their ends.
 pub fn wrap(text: &str, size: f64, room: f64, max_lines: usize) -> String {
-    let is_gap = |c: char| c.is_whitespace() || c.is_control() || is_invisible(c);
     let words: Vec<&str> = text.split(is_gap).filter(|word| !word.is_empty()).collect();
     let text = words.join(" ");
     let mut rest = text.as_str();
@@ -93,9 +92,17 @@ pub fn wrap(text: &str, size: f64, room: f64, max_lines: usize) -> String {
     lines.join("\n")
 }
 
-/// Characters that XML forbids, and those that would reorder the text around them.
-fn is_invisible(character: char) -> bool {
-    matches!(character, '\u{fffe}' | '\u{ffff}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+/// White space, the characters that XML forbids, and those that would reorder the text around them.
+fn is_gap(character: char) -> bool {
+    character.is_whitespace()
+        || character.is_control()
+        || matches!(character, '\u{fffe}' | '\u{ffff}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Whether [`glyphs`] sets `character` as it should be read. It sets everything from left to right.
+pub fn can_set(character: char) -> bool {
+    let reads_leftwards = matches!(character, '\u{590}'..='\u{8ff}');
+    is_gap(character) || (!reads_leftwards && FACE.glyph_index(character).is_some())
 }
 
 /// The length in bytes of the longest start of `text` within `room`: one character at least.

@@ -13,7 +13,7 @@ use super::style::{LABEL_SIZE, SMALL_SIZE, TITLE_SIZE};
 const MARGIN: f64 = 3.0;
 const PANEL_GAP: f64 = 8.0;
 const LEGEND_GAP: f64 = 4.5;
-const NARROWEST_PANEL: f64 = 105.0;
+
 const SIDE_LEGEND_ROOM: f64 = 150.0;
 
 impl Figure {
@@ -33,7 +33,7 @@ impl Figure {
         let title = font::wrap(&self.title, TITLE_SIZE, room, 3);
         let top = MARGIN + stacked(&title, TITLE_SIZE);
 
-        let columns = self.grid_columns(room);
+        let columns = self.grid_columns();
         let side = legend.column(SIDE_LEGEND_ROOM);
         let beside = self.width == Width::TwoColumns
             && columns == 1
@@ -71,18 +71,12 @@ impl Figure {
         Drawing::new(canvas, (width, (bottom + MARGIN).ceil()))
     }
 
-    fn grid_columns(&self, room: f64) -> usize {
-        let usual = match (self.width, self.panels.len()) {
+    fn grid_columns(&self) -> usize {
+        match (self.width, self.panels.len()) {
             (Width::OneColumn, _) => 1,
             (Width::TwoColumns, 4) => 2,
-            (Width::TwoColumns, _) => 3,
-        };
-        let most = (room / NARROWEST_PANEL) as usize;
-        self.columns
-            .unwrap_or(usual)
-            .min(most)
-            .min(self.panels.len())
-            .max(1)
+            (Width::TwoColumns, panels) => panels.clamp(1, 3),
+        }
     }
 }
 

@@ -24,11 +24,13 @@ mod frame;
 mod geometry;
 mod layout;
 mod legend;
+mod lettering;
 mod model;
 mod output;
 mod scale;
 mod style;
 mod ticks;
 
+pub use lettering::lettering_warning;
 pub use model::{Axis, Estimate, Figure, Mark, Panel, Plot, Series, SeriesValues, Span, Width};
 pub use output::Drawing;

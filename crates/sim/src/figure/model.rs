@@ -7,8 +7,7 @@ pub struct Figure {
     pub title: String,
     /// The printed width. The height follows from the panels and the legend.
     pub width: Width,
-    /// Panels in each row of the grid; by default, what suits the width.
-    pub columns: Option<usize>,
+
     /// The panels, row by row.
     pub panels: Vec<Panel>,
 }
@@ -162,6 +161,17 @@ pub struct Estimate {
     pub upper: f64,
 }
 
+impl Estimate {
+    /// Its bar.
+    pub fn span(&self) -> Span {
+        Span {
+            x: self.x,
+            lower: self.lower,
+            upper: self.upper,
+        }
+    }
+}
+
 /// Something drawn on two numeric axes. Fills lie under lines, whatever the order of the marks.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Mark {
@@ -173,6 +183,7 @@ pub enum Mark {
         points: Vec<(f64, f64)>,
     },
     /// A translucent band, usually around a curve of the same series.
+    /// In a panel with more than ten, each is drawn as a few error bars.
     Band {
         /// Its style and name.
         series: Series,

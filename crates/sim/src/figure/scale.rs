@@ -5,7 +5,7 @@ use super::model::Axis;
 /// Ranges stay within this magnitude and above its inverse, so no arithmetic on them overflows.
 const LARGEST: f64 = 1e300;
 
-/// The range of an axis, never empty. On a log axis `low` and `high` are powers of ten.
+/// The range of an axis, never empty. On a log axis `low` and `high` are exponents of ten.
 #[derive(Clone, Copy, Debug)]
 pub struct Scale {
     pub log: bool,
@@ -27,6 +27,18 @@ impl Scale {
             high: last + margin,
             whole: true,
         }
+    }
+
+    /// The same range, with ticks only at integers if `values` are all integers and it shows one.
+    pub fn counting(self, values: impl Iterator<Item = f64>) -> Self {
+        let mut finite = values.filter(|value| value.is_finite());
+        let whole = self.shows(self.ends()[0].ceil()) && finite.all(|value| value.fract() == 0.0);
+        Self { whole, ..self }
+    }
+
+    /// The least and the greatest value shown.
+    pub fn ends(self) -> [f64; 2] {
+        [self.low, self.high].map(|end| if self.log { 10_f64.powf(end) } else { end })
     }
 
     /// The share of the axis below `value`: far outside 0 to 1 for an infinity, and NaN for NaN.

@@ -13,10 +13,11 @@ pub const GREY: Colour = Colour::hex(0x707070);
 pub const GRID: Colour = Colour::hex(0xe8e8e8);
 pub const WHITE: Colour = Colour::hex(0xffffff);
 
-/// Six of Okabe and Ito's colours, three from Paul Tol's muted scheme, and a brown.
+/// Six of Okabe and Ito's colours, two from Paul Tol's muted scheme, a violet and a brown. Under
+/// each kind of colour blindness, no pair is closer than the closest of Okabe and Ito's.
 const PALETTE: [u32; 10] = [
-    0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x332288, 0x56b4e9, 0x882255, 0x999933,
-    0x664422,
+    0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x332288, 0x56b4e9, 0x882255, 0x9955ff,
+    0x553300,
 ];
 
 /// Seven patterns against ten colours: a pair comes round again only after 70 series.

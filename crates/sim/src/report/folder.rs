@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::commit::is_file_name;
 use super::manifest::{self, Ledger};
 use super::{FORMATS, Manifest, Outputs, Report, Staged, Table, csv_name, figure_name};
-use crate::config::{Document, Section};
+use crate::config::{Document, Section, Table as Settings};
 use crate::experiment::{EXPERIMENT, present};
 use crate::registry::Registry;
 use crate::{Error, Result};
@@ -100,6 +100,13 @@ impl Folder {
         let entry =
             (registry.experiments).select(&mut Section::root(&config), &EXPERIMENT, None)?;
         present(&*entry.build, config.values(), manifest, tables)
+    }
+
+    /// The resolved config of the results that are here, if there are any.
+    pub(crate) fn config(&self) -> Result<Option<Settings>> {
+        self.manifest()?
+            .map(|manifest| manifest.section("config").cloned())
+            .transpose()
     }
 
     pub(super) fn manifest(&self) -> Result<Option<Manifest>> {

@@ -25,7 +25,7 @@ pub use texts::Texts;
 
 use std::collections::BTreeSet;
 
-use crate::figure::{Drawing, Figure};
+use crate::figure::{Drawing, Figure, lettering_warning};
 
 /// A figure file's extension, and how to make its bytes.
 type Format = (&'static str, fn(&Drawing) -> Vec<u8>);
@@ -52,6 +52,11 @@ pub struct Report {
 }
 
 impl Report {
+    /// A sentence on any text that the PNG and PDF files cannot show.
+    pub fn lettering_warning(&self) -> Option<String> {
+        lettering_warning(self.figures.iter().flat_map(|(_, figure)| figure.texts()))
+    }
+
     /// A failure if some published value differs from ours for no stated reason.
     pub fn check_published(&self) -> crate::Result<()> {
         crate::experiment::published::check(&self.tables)

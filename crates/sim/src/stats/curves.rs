@@ -4,8 +4,6 @@ use super::quantiles::{Key, select};
 
 /// Up to this many runs, [`QuantileCurves`] are exact.
 pub const EXACT_RUNS: usize = 4096;
-/// Points are gathered from the block this many at a time: a line of the cache.
-const ABREAST: usize = 8;
 
 /// Pointwise quantiles of one curve a run.
 ///
@@ -17,28 +15,37 @@ pub struct QuantileCurves<const LEVELS: usize> {
     levels: [f64; LEVELS],
     /// The runs of the open block and of those after it.
     runs_left: usize,
-    /// The curves of the open block, one after another.
-    block: Vec<f64>,
+    /// The runs that the open block has so far.
+    filled: usize,
+    /// For each point, `stride` places for its values in the open block.
+    block: Vec<Key>,
+    stride: usize,
     points: Vec<[Pool; LEVELS]>,
 }
 
 impl<const LEVELS: usize> QuantileCurves<LEVELS> {
     /// For `runs` curves of `points` points. Both must be at least one.
     pub fn new(levels: [f64; LEVELS], points: usize, runs: u64) -> Self {
+        // An odd number of cache lines keeps the points from competing for the same few.
+        let stride = 8 * (next_block(runs as usize).div_ceil(8) | 1);
         Self {
             levels,
             runs_left: runs as usize,
-            block: Vec::with_capacity(points * next_block(runs as usize)),
+            filled: 0,
+            block: vec![Key::new(0.0); points * stride],
+            stride,
             points: vec![[Pool::default(); LEVELS]; points],
         }
     }
 
     /// Takes in one run.
     pub fn add(&mut self, curve: &[f64]) {
-        self.block.extend_from_slice(curve);
-        let runs = next_block(self.runs_left);
-        if self.block.len() == runs * self.points.len() {
-            self.close_block(runs);
+        for (column, &value) in self.block.chunks_exact_mut(self.stride).zip(curve) {
+            column[self.filled] = Key::new(value);
+        }
+        self.filled += 1;
+        if self.filled == next_block(self.runs_left) {
+            self.close_block();
         }
     }
 
@@ -53,24 +60,21 @@ impl<const LEVELS: usize> QuantileCurves<LEVELS> {
         })
     }
 
-    fn close_block(&mut self, runs: usize) {
-        let width = self.points.len();
-        let mut columns = [(); ABREAST].map(|()| Vec::with_capacity(runs));
-        for (nth, points) in self.points.chunks_mut(ABREAST).enumerate() {
-            for curve in self.block.chunks_exact(width) {
-                for (column, &value) in columns.iter_mut().zip(&curve[nth * ABREAST..]) {
-                    column.push(Key::new(value));
-                }
-            }
-            for (pools, column) in points.iter_mut().zip(&mut columns) {
-                for (pool, quantile) in pools.iter_mut().zip(select(column, self.levels)) {
-                    pool.add(quantile);
-                }
-                column.clear();
+    fn close_block(&mut self) {
+        let runs = std::mem::take(&mut self.filled);
+        for (pools, column) in self
+            .points
+            .iter_mut()
+            .zip(self.block.chunks_exact_mut(self.stride))
+        {
+            for (pool, quantile) in pools
+                .iter_mut()
+                .zip(select(&mut column[..runs], self.levels))
+            {
+                pool.add(quantile);
             }
         }
         self.runs_left -= runs;
-        self.block.clear();
     }
 }
 

@@ -15,7 +15,7 @@ pub fn quantile_of_sorted(values: &[f64], level: f64) -> f64 {
 }
 
 /// A number as an integer in the order of [`f64::total_cmp`], which is twice as quick to select by.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Key(i64);
 
 impl Key {

@@ -81,12 +81,12 @@ fn runs_in(batches: &[SavedBatch]) -> u64 {
     runs.map(|runs| runs.end - runs.start).sum()
 }
 
-/// The receipts, data and programs among `files` that no shard with `signature` needs.
+/// The receipts, configs, data and programs among `files` that no shard with `signature` needs.
 fn unused_by_shards(files: &[(Role, PathBuf)], signature: &Signature) -> Result<Vec<PathBuf>> {
     let (mut unused, mut needed_data) = (Vec::new(), HashSet::new());
     for (role, path) in files {
         match role {
-            Role::Receipt(_) => match Receipt::read(path)? {
+            Role::Receipt(_) | Role::Frozen => match Receipt::read(path)? {
                 Some(receipt) if receipt.signature == *signature => {
                     needed_data.extend(receipt.data.values().map(|copy| path.with_file_name(copy)));
                 }

@@ -4,6 +4,8 @@
 //! regret before it. Such a number takes one to three bytes; any other takes nine.
 //! docs/resuming.md gives the layout.
 
+use std::hint::select_unpredictable;
+
 /// The scales that may make a record's numbers whole.
 const SCALES: [f64; 7] = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6];
 /// The scale is chosen by trying each on about this many numbers, spread over one record.
@@ -16,6 +18,12 @@ const RAW: u64 = 15;
 /// Scaled numbers stay under this, so that a code fits in eight bytes.
 const LARGEST: f64 = (1u64 << 49) as f64;
 const MOST_BYTES: usize = 9;
+/// Adding this rounds a scaled number to a whole one, which the low bits of the sum then hold.
+const ROUNDER: f64 = (3u64 << 51) as f64;
+/// Codes under this take at most three bytes.
+const SHORT: u64 = 1 << 21;
+/// Numbers are encoded this many at a time, into a buffer that cannot overflow.
+const CHUNK: usize = 64;
 
 /// The bytes of `records`, each of `width` numbers.
 pub(super) fn encode(records: &[f64], width: usize) -> Vec<u8> {
@@ -27,50 +35,60 @@ pub(super) fn encode(records: &[f64], width: usize) -> Vec<u8> {
 
 fn encode_at(places: usize, numbers: &[f64]) -> Vec<u8> {
     let scale = SCALES[places];
-    let mut bytes = Vec::with_capacity(1 + MOST_BYTES * numbers.len());
+    let mut bytes = Vec::with_capacity(1 + 2 * numbers.len());
     bytes.push(places as u8);
     let (mut last_whole, mut last_bits) = (0i64, 0u64);
-    for &number in numbers {
-        let (scaled, bits) = (number * scale, number.to_bits());
-        // The shorter a run, the more of its record repeats, and the more this saving counts.
-        if std::mem::replace(&mut last_bits, bits) == bits {
-            bytes.push(REPEAT as u8);
-            continue;
+    let mut buffer = [0; CHUNK * MOST_BYTES];
+    for chunk in numbers.chunks(CHUNK) {
+        let mut end = 0;
+        for &number in chunk {
+            let (scaled, bits) = (number * scale, number.to_bits());
+            let rounded = scaled + ROUNDER;
+            let whole = rounded
+                .to_bits()
+                .wrapping_sub(ROUNDER.to_bits())
+                .cast_signed();
+            let decimal = ((rounded - ROUNDER) / scale).to_bits();
+            let distance = bits.wrapping_sub(decimal).wrapping_add(ULPS);
+            let repeats = std::mem::replace(&mut last_bits, bits) == bits;
+            if distance < REPEAT && scaled.abs() < LARGEST {
+                // In a short run about every other number repeats, at random, so this takes no branch.
+                let step = whole - std::mem::replace(&mut last_whole, whole);
+                let code = (step << 1 ^ step >> 63).cast_unsigned() << 4 | distance;
+                end += write_code(
+                    &mut buffer[end..],
+                    select_unpredictable(repeats, REPEAT, code),
+                );
+            } else if repeats {
+                end += write_code(&mut buffer[end..], REPEAT);
+            } else {
+                buffer[end] = RAW as u8;
+                buffer[end + 1..end + MOST_BYTES].copy_from_slice(&bits.to_le_bytes());
+                end += MOST_BYTES;
+            }
         }
-        let whole = (scaled + 0.5f64.copysign(scaled)) as i64;
-        let decimal = (whole as f64 / scale).to_bits();
-        let distance = bits.wrapping_sub(decimal).wrapping_add(ULPS);
-        if distance < REPEAT && scaled.abs() < LARGEST {
-            let step = whole - last_whole;
-            push_code(
-                &mut bytes,
-                ((step << 1 ^ step >> 63) as u64) << 4 | distance,
-            );
-            last_whole = whole;
-        } else {
-            bytes.push(RAW as u8);
-            bytes.extend_from_slice(&bits.to_le_bytes());
-        }
+        bytes.extend_from_slice(&buffer[..end]);
     }
     bytes
 }
 
-/// Appends `code` in LEB128.
-fn push_code(bytes: &mut Vec<u8>, mut code: u64) {
-    const SHORT: u64 = 1 << 21;
+/// Writes `code` in LEB128 at the start of `room`, and returns its length.
+#[inline]
+fn write_code(room: &mut [u8], mut code: u64) -> usize {
     if code < SHORT {
-        // The usual lengths are hard to predict, so they take no branch.
+        // The usual lengths are hard to predict too.
         let (second, third) = (u64::from(code >= 1 << 7), u64::from(code >= 1 << 14));
         let digits = code & 0x7f | code << 1 & 0x7f00 | code << 2 & 0x7f_0000;
-        let end = bytes.len() + (1 + second + third) as usize;
-        bytes.extend_from_slice(&((digits | second << 7 | third << 15) as u32).to_le_bytes());
-        return bytes.truncate(end);
+        room[..4].copy_from_slice(&((digits | second << 7 | third << 15) as u32).to_le_bytes());
+        return (1 + second + third) as usize;
     }
+    let mut length = 0;
     while code >= 0x80 {
-        bytes.push(code as u8 | 0x80);
-        code >>= 7;
+        room[length] = code as u8 | 0x80;
+        (code, length) = (code >> 7, length + 1);
     }
-    bytes.push(code as u8);
+    room[length] = code as u8;
+    length + 1
 }
 
 /// The `count` numbers in `bytes`, if that is what they hold.

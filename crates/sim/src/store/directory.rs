@@ -14,14 +14,16 @@ use crate::{Error, Folder, Result};
 
 const LOCK: &str = "sim.lock";
 const GITIGNORE: &str = "# Written by sim, so that its saved runs stay out of git.\n\
-    .gitignore\n.sim-*.tmp\nsim.lock\nsim.ledger\n*.batches\n*.receipt\n*.data\n*.program\n";
+    .gitignore\n.sim-*.tmp\nsim.lock\nsim.ledger\n*.batches\n*.receipt\n*.frozen\n*.data\n*.program\n";
 
 /// What a file is for. A file with any other name is not ours.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Role {
     Log(Build),
     Receipt(Shard),
-    /// A copy of a data file, for a merge.
+    /// A copy of a config, for queued jobs.
+    Frozen,
+    /// A copy of a data file, for queued jobs and for a merge.
     Data,
     /// A copy of the program, for queued jobs.
     Program(Build),
@@ -45,6 +47,7 @@ impl Role {
                 let shard = stem.strip_prefix("shard-")?.replace("-of-", "/");
                 shard.parse().ok().map(Self::Receipt)
             }
+            (stem, "frozen") => is_hex(stem, 32).then_some(Self::Frozen),
             (stem, "data") => is_hex(stem, 32).then_some(Self::Data),
             (stem, "program") => build(stem).map(Self::Program),
             _ => None,
@@ -139,6 +142,10 @@ impl Directory {
     pub fn receipt(&self, shard: Shard) -> PathBuf {
         let (number, count) = (shard.number(), shard.count());
         self.0.join(format!("shard-{number}-of-{count}.receipt"))
+    }
+
+    pub fn frozen(&self, hash: u128) -> PathBuf {
+        self.0.join(format!("{hash:032x}.frozen"))
     }
 
     /// Keeps a copy of the data file at `original`, and returns the copy's name.

@@ -42,6 +42,7 @@ pub(crate) use identity::code_file;
 pub(crate) use index::overlap;
 pub use log::{Log, SavedBatch};
 pub use merge::Merge;
+pub(crate) use receipt::{freeze, thaw};
 pub use shard::Shard;
 
 use directory::{Directory, Lock};
@@ -116,7 +117,8 @@ impl<'a> Store<'a> {
         check_shardable(experiment)?;
         let mut store = Self::open(folder, experiment)?;
         store.shares = shard.shares(experiment.jobs());
-        Receipt::write(&store, document, shard)?;
+        Receipt::new(&store.directory, experiment, document)?
+            .write(&store.directory.receipt(shard))?;
         Ok(store)
     }
 

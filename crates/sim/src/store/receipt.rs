@@ -2,20 +2,20 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-use super::directory::Role;
-use super::identity::{Build, Key};
-use super::{Shard, Store};
+use super::directory::{Directory, Role};
+use super::identity::{Build, Key, keys};
+
 use crate::config::{KeyPath, Origin, Table as Settings, Value};
 use crate::report::{FORMAT, Staged, newer_format};
-use crate::{Document, Error, Experiment, Result};
+use crate::{Document, Error, Experiment, Folder, Result};
 
-/// The contents of a `.receipt` file, which is TOML.
+/// The contents of a `.receipt` or a `.frozen` file, which is TOML.
 #[derive(Debug, Deserialize, Serialize)]
 pub(super) struct Receipt {
     format: i64,
@@ -70,8 +70,12 @@ impl Signature {
 }
 
 impl Receipt {
-    /// Writes the receipt of `shard`, in place of any earlier one.
-    pub fn write(store: &Store, document: &Document, shard: Shard) -> Result<()> {
+    /// The receipt of `experiment`, which was made from `document`. It copies the data to `directory`.
+    pub fn new(
+        directory: &Directory,
+        experiment: &Experiment,
+        document: &Document,
+    ) -> Result<Self> {
         let values = document.values();
         let text = (document.text()).map_or_else(|| values.to_string(), str::to_owned);
         let written: Settings = text.parse().unwrap_or_default();
@@ -81,21 +85,24 @@ impl Receipt {
                 || document.is_set_by_argument(&KeyPath::root().key(key))
         });
         let data = document.data_files().clone().into_iter();
-        let data = data.map(|(name, path)| Ok((name, store.directory.keep_data(&path)?)));
+        let data = data.map(|(name, path)| Ok((name, directory.keep_data(&path)?)));
         let since_1970 = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         let file = document.path().unwrap_or(Path::new("config"));
-        let receipt = Self {
+        Ok(Self {
             format: FORMAT,
             started: since_1970.as_secs_f64(),
             file: file.display().to_string(),
             text,
             replaced,
             data: data.collect::<Result<_>>()?,
-            signature: Signature::new(store.experiment, &store.keys),
-        };
-        let text = toml::to_string(&receipt).expect("a receipt is plain data");
-        let path = store.directory.receipt(shard);
-        Staged::new(&path, |out| out.write_all(text.as_bytes()))?.replace()
+            signature: Signature::new(experiment, &keys(experiment)),
+        })
+    }
+
+    /// Writes it at `path`, in place of any earlier one.
+    pub fn write(&self, path: &Path) -> Result<()> {
+        let text = toml::to_string(self).expect("a receipt is plain data");
+        Staged::new(path, |out| out.write_all(text.as_bytes()))?.replace()
     }
 
     /// The receipt at `path`, unless it is damaged. A newer format is refused.
@@ -122,4 +129,26 @@ impl Receipt {
         }
         Ok(document)
     }
+}
+
+/// Keeps in `folder` a copy of an experiment's config and data, for shards that are to start later.
+/// Its name depends on the experiment, so an edit cannot reach the shards that are waiting.
+pub(crate) fn freeze(
+    folder: &Folder,
+    experiment: &Experiment,
+    document: &Document,
+) -> Result<PathBuf> {
+    let directory = Directory::of(folder);
+    let _lock = directory.enter()?;
+    let receipt = Receipt::new(&directory, experiment, document)?;
+    let signature = toml::to_string(&receipt.signature).expect("a signature is plain data");
+    let path = directory.frozen(xxh3_128(signature.as_bytes()));
+    receipt.write(&path).map(|()| path)
+}
+
+/// The config that [`freeze`] kept at `path`.
+pub(crate) fn thaw(path: &Path) -> Result<Document> {
+    let damaged = || Error::unreadable(path, "it is damaged; run `sim slurm` again");
+    let receipt = Receipt::read(path)?.ok_or_else(damaged)?;
+    receipt.document(path.parent().unwrap_or(path))
 }

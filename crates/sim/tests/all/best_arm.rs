@@ -3,12 +3,12 @@
 use std::ops::ControlFlow;
 
 use bounds::validity::Holds;
-use sim::config::{KeyPath, Origin};
+
 use sim::{Document, Error, Experiment, Registry, Report, Runner};
 use statrs::distribution::{Binomial, DiscreteCDF};
 
 use crate::support::{
-    Scratch, TWO_ARMS, build, by_policy, config, refusal, repository, run, run_on,
+    Scratch, TWO_ARMS, build, by_policy, config, refusal, repository, run, run_on, shorten,
 };
 
 fn best_arm(top: &str, arms: &str, rules: &[impl AsRef<str>]) -> String {
@@ -324,6 +324,11 @@ fn threads_and_redrawing_change_no_file_and_a_sweep_shows_its_capped_runs() {
                 .read("one/summary.tex")
                 .contains("The cap on draws ended")
         );
+        assert!(
+            scratch
+                .read("one/summary.md")
+                .contains("Stop \\[some runs capped\\]")
+        );
         scratch.succeeds("a.toml --out two --threads 2");
         scratch.succeeds("plot two");
         assert!(scratch.files("one") == scratch.files("two"));
@@ -334,11 +339,7 @@ fn threads_and_redrawing_change_no_file_and_a_sweep_shows_its_capped_runs() {
 fn garivier_and_kaufmanns_table_is_reproduced() {
     let mut document =
         Document::read(&repository("experiments/garivier-kaufmann-2016.toml")).unwrap();
-    let (key, origin) = (
-        KeyPath::root().key("runs"),
-        Origin::Argument("runs".to_owned()),
-    );
-    document.set(&key, 150.into(), origin).unwrap();
+    shorten(&mut document, "runs", 150);
     let report = run_on(
         2,
         &Experiment::new(&document, &Registry::default()).unwrap(),
@@ -348,16 +349,9 @@ fn garivier_and_kaufmanns_table_is_reproduced() {
 }
 
 #[test]
-fn the_configs_in_the_page_are_valid() {
-    let page = std::fs::read_to_string(repository("docs/best-arm.md")).unwrap();
-    let block = page.split("```toml\n").nth(1).unwrap();
-    build(block.split("```").next().unwrap()).unwrap();
-}
-
-#[test]
 fn a_random_arm_is_named_by_its_rank() {
     // With so little noise, the arm named is always the best.
-    let report = crate::support::run(
+    let report = run(
         "experiment = 'best-arm'\ndelta = 0.1\nruns = 20\npolicy = [{ type = 'bregman-lucb' }]\n\
          arms = { distribution = 'gaussian', sd = 1e-6, count = 3, random_means = [0, 1] }",
     );

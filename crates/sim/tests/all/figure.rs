@@ -1,15 +1,13 @@
 //! Figures, judged by the files that they give.
 
+mod any_numbers;
 mod gallery;
 mod page;
 
 use std::collections::HashSet;
 use std::path::Path;
 
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
-use sim::figure::{Axis, Estimate, Figure, Mark, Panel, Plot, Series, SeriesValues, Span, Width};
+use sim::figure::{Axis, Figure, Mark, Panel, Plot, Series, SeriesValues, Span, Width};
 
 use crate::support::{TWO_ARMS, config, run};
 use gallery::{curve, log_y, panel};
@@ -74,128 +72,6 @@ fn awkward_experiments_give_tidy_figures() {
 }
 
 #[test]
-fn any_numbers_give_a_tidy_figure() {
-    let values = [
-        0.0,
-        -0.0,
-        1.0,
-        1.0 + 1e-15,
-        1.0 + 1e-9,
-        -3.0,
-        0.25,
-        7.0,
-        2e4,
-        1e12,
-        1e12 + 100.0,
-        1e-7,
-        1e-299,
-        5e-324,
-        -1e300,
-        f64::MAX,
-        f64::MIN,
-        f64::INFINITY,
-        f64::NEG_INFINITY,
-        f64::NAN,
-    ];
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-    for case in 0..1500 {
-        let pool: Vec<f64> = (0..rng.random_range(1..6))
-            .map(|_| *values.choose(&mut rng).unwrap())
-            .collect();
-        let count = rng.random_range(0..14);
-        let mut pick = || *pool.choose(&mut rng).unwrap();
-        let estimates: Vec<_> = (0..count)
-            .map(|_| Estimate {
-                x: pick(),
-                y: pick(),
-                lower: pick(),
-                upper: pick(),
-            })
-            .collect();
-        let points: Vec<_> = estimates.iter().map(|e| (e.x, e.y)).collect();
-        let spans: Vec<_> = estimates
-            .iter()
-            .map(
-                |&Estimate {
-                     x, lower, upper, ..
-                 }| Span { x, lower, upper },
-            )
-            .collect();
-        let series = || Series::new(case, "series");
-        let rows = vec![SeriesValues {
-            series: series(),
-            values: points.iter().map(|p| p.1).collect(),
-        }];
-        let plot = match case % 5 {
-            0 => Plot::Distributions(rows),
-            1 => Plot::Categories {
-                names: (0..count.min(case % 300)).map(|i| i.to_string()).collect(),
-                series: rows,
-            },
-            2 => Plot::Marks(vec![
-                curve(0, &points),
-                Mark::Band {
-                    series: series(),
-                    spans,
-                },
-                Mark::Level {
-                    label: "δ".into(),
-                    y: pick(),
-                },
-            ]),
-            3 => Plot::Marks(vec![
-                Mark::Envelope {
-                    series: series(),
-                    spans,
-                },
-                Mark::Event {
-                    series: None,
-                    x: pick(),
-                    note: "note".into(),
-                },
-            ]),
-            _ => Plot::Marks(vec![
-                Mark::ErrorBars {
-                    series: series(),
-                    estimates,
-                },
-                Mark::Region {
-                    series: series(),
-                    outline: points,
-                },
-            ]),
-        };
-        let [x, y] = ["x", "y"].map(|label| {
-            let [min, max] = [(); 2].map(|()| {
-                values
-                    .choose(&mut rng)
-                    .copied()
-                    .filter(|_| rng.random_bool(0.2))
-            });
-            Axis {
-                label: label.into(),
-                log: rng.random(),
-                min,
-                max,
-            }
-        });
-        let figure = Figure {
-            width: *[Width::OneColumn, Width::TwoColumns]
-                .choose(&mut rng)
-                .unwrap(),
-            ..Figure::new(vec![Panel::new(x, y, plot); rng.random_range(1..4)])
-        };
-        Page::of(&figure).assert_tidy(&format!("{figure:?}"));
-        if case % 49 == 0 {
-            assert!(
-                figure.draw().png().starts_with(b"\x89PNG")
-                    && figure.draw().pdf().starts_with(b"%PDF")
-            );
-        }
-    }
-}
-
-#[test]
 fn ticks_read_well() {
     let cases: [(bool, Point, &[&str]); 7] = [
         (false, (1.0, 2e4), &["0", "5k", "20k"]),
@@ -219,6 +95,53 @@ fn ticks_read_well() {
             .iter()
             .for_each(|text| assert_eq!(page.count(text), 1, "{text} from {from} to {to}"));
     }
+}
+
+#[test]
+fn an_axis_of_one_or_two_rounds_has_no_fractions() {
+    for (log, last) in [(false, 1.0), (false, 2.0), (true, 1.0), (true, 2.0)] {
+        let page = Page::of_panel(Panel {
+            x: Axis {
+                log,
+                ..Axis::default()
+            },
+            ..panel("", vec![curve(0, &[(1.0, 700.0), (last, 800.0)])])
+        });
+        assert!(page.count("1") == 1 && page.texts().all(|text| !text.contains('.')));
+    }
+}
+
+#[test]
+fn many_bands_become_error_bars_that_do_not_meet() {
+    let page = |count| {
+        let spans: Vec<_> = (0..=200)
+            .map(|x| Span {
+                x: x.into(),
+                lower: 1.0,
+                upper: 2.0,
+            })
+            .collect();
+        let band = |index| Mark::Band {
+            series: Series::new(index, ""),
+            spans: spans.clone(),
+        };
+        Page::of_panel(panel("", (0..count).map(band).collect()))
+    };
+    let fills = |page: &Page| {
+        page.shapes
+            .iter()
+            .filter(|shape| shape.fill != "none")
+            .count()
+    };
+    assert_eq!((fills(&page(10)), fills(&page(30))), (10, 0));
+    let page = page(30);
+    let bars = page
+        .blue_lines()
+        .into_iter()
+        .filter(|line| line[0].0 == line[1].0);
+    let places: HashSet<_> = bars.map(|line| line[0].0.to_bits()).collect();
+    // Three of the thirty are blue.
+    assert_eq!(places.len(), 3 * 3);
 }
 
 #[test]
@@ -360,7 +283,7 @@ fn panels_share_one_legend() {
 }
 
 #[test]
-fn labels_stay_text() {
+fn labels_stay_text_in_svg_and_pdf() {
     let figure = Figure {
         title: gallery::AWKWARD_TEXT.into(),
         ..Figure::default()

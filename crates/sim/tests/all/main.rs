@@ -12,10 +12,13 @@ mod data;
 mod detect;
 mod figure;
 mod interval;
+mod labels;
 #[cfg(target_os = "linux")]
 mod limits;
+#[cfg(unix)]
+mod manual;
 mod mutations;
-mod papers;
+mod plot_options;
 mod policies;
 mod published;
 mod replay;

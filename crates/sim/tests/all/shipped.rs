@@ -9,8 +9,8 @@ use std::fs;
 use sim::{Document, Experiment, Folder, Registry};
 
 use crate::support::{
-    Scratch, TWO_ARMS, build, by_policy, config, configs_in, refusal, repository, run_on,
-    shipped_configs, shorten,
+    Scratch, TWO_ARMS, by_policy, config, configs_in, refusal, repository, run_on, shipped_configs,
+    shorten,
 };
 
 #[test]
@@ -66,17 +66,6 @@ fn the_reference_page_is_current() {
     let page = fs::read_to_string(repository("docs/reference.md")).unwrap();
     let advice = "run: cargo run -p sim -- list --markdown > docs/reference.md";
     assert!(page == Registry::default().markdown(), "{advice}");
-}
-
-#[test]
-fn the_configs_in_the_docs_are_valid() {
-    let read = |name| fs::read_to_string(repository(&format!("docs/{name}.md"))).unwrap();
-    let page = ["config", "arms", "sweeps", "papers"].map(read).concat();
-    let blocks: Vec<_> = page.split("```toml\n").skip(1).collect();
-    assert!(!blocks.is_empty());
-    for block in blocks {
-        build(block.split("```").next().unwrap()).unwrap();
-    }
 }
 
 #[test]

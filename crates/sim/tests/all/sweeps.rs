@@ -153,6 +153,27 @@ fn faults_point_at_the_sweep_and_name_the_cell() {
 }
 
 #[test]
+fn one_bad_cell_in_a_large_grid_is_refused_before_any_work() {
+    let mut values: Vec<_> = (1..=500).map(|nth| f64::from(nth) / 1000.0).collect();
+    values[251] = 7.0;
+    let scratch =
+        Scratch::with(&(small() + &sweep("'policy.delta'", &format!("values = {values:?}"))));
+    scratch.refuses("a.toml", "cell with policy.delta = 7");
+    assert!(!scratch.path("results").exists());
+}
+
+#[test]
+fn cells_keep_their_order_when_their_jobs_end_out_of_order() {
+    // The first cell's records are so wide that its batches are smaller, and it ends waves later.
+    let arms = "distribution = 'bernoulli'\nbest = 0.5\ngap = 0.1";
+    let text = config("horizon = 3\nruns = 300", arms, &["type = 'uniform'"]);
+    let report = run(&(text + &sweep("'arms.count'", "values = [5000, 2, 3]")));
+    let summary = report.tables.get("summary").unwrap();
+    assert_eq!(summary.counts("arms.count").unwrap(), [5000, 2, 3]);
+    assert_eq!(report.tables.get("runs").unwrap().rows(), 900);
+}
+
+#[test]
 fn the_figure_suits_the_swept_values() {
     let figure = |text: String| run(&text).figures.swap_remove(0).1;
     let one = |values| {

@@ -1,12 +1,9 @@
 //! The bounds experiment, against exact results.
 
-use std::fs;
-
-use sim::config::{KeyPath, Origin};
-use sim::{Document, Experiment, Registry, Report};
+use sim::Report;
 
 use crate::bound_registry::bounds_config;
-use crate::support::{Scratch, TWO_ARMS, build, config, refusal, repository, run, run_on};
+use crate::support::{Scratch, TWO_ARMS, build, config, refusal, run, run_on};
 
 const COIN: &str = "distribution = 'bernoulli'\nmeans = 0.8";
 const NORMAL: &str = "distribution = 'gaussian'\nmeans = 0";
@@ -188,25 +185,24 @@ fn the_starter_runs_and_is_drawn_again_from_its_tables() {
 }
 
 #[test]
-fn every_figure_of_the_slides_runs_when_shortened() {
-    let paths = fs::read_dir(repository("experiments"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let slides: Vec<_> = paths
-        .filter(|path| path.to_string_lossy().contains("slides-"))
-        .collect();
-    assert!(slides.len() >= 14);
-    for path in slides {
-        let mut document = Document::read(&path).unwrap();
-        for (key, value) in [("runs", 2), ("horizon", 20)] {
-            let origin = Origin::Argument(key.to_owned());
-            document
-                .set(&KeyPath::root().key(key), value.into(), origin)
-                .unwrap();
-        }
-        let experiment = Experiment::new(&document, &Registry::default()).unwrap();
-        assert!(run_on(2, &experiment).figures.len() >= 4, "{path:?}");
+fn a_sweep_keeps_the_sample_paths_only_while_it_can_draw_them() {
+    for (cells, is_kept) in [(12, true), (13, false)] {
+        let sweep = format!("[[sweep]]\nkey = 'horizon'\nfrom = 1\nto = {cells}\npoints = {cells}");
+        let report = run(&(bounds_config("runs = 2", COIN, &["type = 'laplace'"]) + &sweep));
+        assert_eq!(report.tables.find("paths").is_some(), is_kept);
     }
+}
+
+#[test]
+fn the_medians_at_the_horizon_are_exact_for_any_number_of_runs() {
+    let report = run(&bounds_config(
+        "horizon = 3\nruns = 5001",
+        NORMAL,
+        &["type = 'laplace'"],
+    ));
+    let mut uppers = column(&report, "runs", "upper").to_vec();
+    uppers.sort_by(f64::total_cmp);
+    assert_eq!(column(&report, "summary", "upper"), [uppers[2500]]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use crate::experiment::Quantity;
 use crate::experiment::digest::{Digest, Grid};
 use crate::experiment::plot::Bands;
 use crate::experiment::quantity::Measure;
-use crate::figure::{Axis, Estimate, Figure, Mark, Panel, Plot, Series, SeriesValues, Span};
+use crate::figure::{Axis, Estimate, Figure, Mark, Panel, Plot, Series, SeriesValues};
 
 /// More panels than this are too small to read.
 pub(in crate::experiment) const PANELS: usize = 12;
@@ -161,12 +161,9 @@ fn draw(series: Series, xs: &[f64], measures: &[Measure], bands: Bands) -> Vec<M
     if estimates.len() <= MOST_BARS {
         return vec![Mark::ErrorBars { series, estimates }];
     }
-    let span = |&Estimate {
-                    x, lower, upper, ..
-                }| Span { x, lower, upper };
     let band = Mark::Band {
         series: series.clone(),
-        spans: estimates.iter().map(span).collect(),
+        spans: estimates.iter().map(Estimate::span).collect(),
     };
     let points = estimates.iter().map(|point| (point.x, point.y)).collect();
     vec![band, Mark::Curve { series, points }]

@@ -52,12 +52,9 @@ impl<'a> Distributions<'a> {
             );
         }
         extent.reach(all(), OUTLIER_STRETCH);
+        let x = extent.scale(PADDING).counting(all());
         let names = samples.iter().map(|row| row.series.label.clone()).collect();
-        Self {
-            rows,
-            names,
-            x: extent.scale(PADDING),
-        }
+        Self { rows, names, x }
     }
 }
 

@@ -4,19 +4,24 @@ use super::{Chart, Guide, ranges};
 use crate::figure::frame::Frame;
 use crate::figure::geometry::Point;
 use crate::figure::legend::{Legend, Swatch};
-use crate::figure::model::{Estimate, Mark, Panel, Plot, Series};
+use crate::figure::model::{Mark, Panel, Plot, Series, Span};
 use crate::figure::scale::Scale;
 use crate::figure::style::{GREY, INK, Marker, Pen, Shape};
 
 const BACKGROUND: Pen = Pen::solid(GREY.faded(0.25), 0.35);
 const LANDMARK: Marker = Marker::solid(Shape::Cross, 2.2, INK);
 const CAP_HALF_WIDTH: f64 = 1.6;
+/// More bands than this would blend into a mud that hides the lines, so they become error bars.
+const MOST_BANDS: usize = 10;
+const BARS_OF_A_BAND: usize = 3;
 
 pub struct Marks<'a> {
     marks: &'a [Mark],
     x: Scale,
     y: Scale,
     references: Vec<&'a str>,
+    /// The bands, if they are too many to fill.
+    barred: Vec<(&'a Series, &'a [Span])>,
 }
 
 /// The distinct labels of a figure's reference lines. A label has one pen in all panels.
@@ -40,11 +45,17 @@ pub fn reference_labels(panels: &[Panel]) -> Vec<&str> {
 impl<'a> Marks<'a> {
     pub fn new(panel: &Panel, marks: &'a [Mark], references: Vec<&'a str>) -> Self {
         let x = ranges::fit_x(panel, marks);
+        let bands = marks.iter().filter_map(|mark| match mark {
+            Mark::Band { series, spans } => Some((series, spans.as_slice())),
+            _ => None,
+        });
+        let is_crowded = bands.clone().count() > MOST_BANDS;
         Self {
             marks,
             x,
             y: ranges::fit_y(panel, marks, x),
             references,
+            barred: bands.filter(|_| is_crowded).collect(),
         }
     }
 
@@ -63,18 +74,29 @@ impl<'a> Marks<'a> {
         !(shares().any(|share| share >= 0.0) && shares().any(|share| share <= 1.0))
     }
 
-    fn draw_underlay(frame: &mut Frame, mark: &Mark, fills: usize) {
-        // Many fills would pile up into a mud that hides the lines.
-        let tint = |series: &Series| {
-            series
-                .tint()
-                .faded(series.tint().alpha / fills.div_ceil(12).min(3) as f32)
-        };
+    fn draw_underlay(&self, frame: &mut Frame, mark: &Mark) {
         match mark {
             Mark::Background { points } => frame.curve(points.iter().copied(), BACKGROUND),
-            Mark::Band { series, spans } => frame.band(spans, tint(series)),
-            Mark::Region { series, outline } => frame.region(outline, tint(series)),
+            Mark::Band { series, spans } if self.barred.is_empty() => {
+                frame.band(spans, series.tint())
+            }
+            Mark::Region { series, outline } => frame.region(outline, series.tint()),
             _ => {}
+        }
+    }
+
+    /// A few bars for each band. The bands take turns along x, so that bars seldom meet.
+    fn draw_barred(&self, frame: &mut Frame) {
+        let turns = BARS_OF_A_BAND * self.barred.len();
+        for (turn, (series, spans)) in (1..=turns).zip(self.barred.iter().cycle()) {
+            let share = turn as f64 / (turns + 1) as f64;
+            let distance = |span: &&Span| (self.x.place(span.x) - share).abs();
+            if let Some(span) = spans
+                .iter()
+                .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+            {
+                draw_bar(frame, series, *span);
+            }
         }
     }
 
@@ -99,9 +121,9 @@ impl<'a> Marks<'a> {
                     estimates.iter().map(|estimate| (estimate.x, estimate.y)),
                     series.pen(),
                 );
-                estimates
-                    .iter()
-                    .for_each(|estimate| draw_bar(frame, series, estimate));
+                for estimate in estimates {
+                    draw_bar(frame, series, estimate.span());
+                }
             }
             Mark::Region { series, outline } => {
                 let corners = outline.iter().filter(|(x, y)| !x.is_nan() && !y.is_nan());
@@ -160,9 +182,9 @@ fn event_pen(series: Option<&Series>) -> Pen {
     }
 }
 
-fn draw_bar(frame: &mut Frame, series: &Series, estimate: &Estimate) {
+fn draw_bar(frame: &mut Frame, series: &Series, span: Span) {
     let pen = Pen::solid(series.colour(), 0.6);
-    let ends = [estimate.lower, estimate.upper].map(|y| frame.place((estimate.x, y)));
+    let ends = [span.lower, span.upper].map(|y| frame.place((span.x, y)));
     frame.stroke(&ends, pen);
     for (x, y) in ends {
         frame.stroke(&[(x - CAP_HALF_WIDTH, y), (x + CAP_HALF_WIDTH, y)], pen);
@@ -182,7 +204,9 @@ impl Chart for Marks<'_> {
                 | Mark::Envelope { series, .. } => {
                     legend.add(series, Swatch::line(series.pen()));
                 }
-                Mark::Band { series, .. } => legend.add(series, Swatch::fill(series.tint())),
+                Mark::Band { series, .. } if self.barred.is_empty() => {
+                    legend.add(series, Swatch::fill(series.tint()))
+                }
                 Mark::Region { series, .. } => {
                     legend.add(
                         series,
@@ -237,14 +261,13 @@ impl Chart for Marks<'_> {
     }
 
     fn draw(&self, frame: &mut Frame) {
-        let is_filled = |mark: &&Mark| matches!(mark, Mark::Band { .. } | Mark::Region { .. });
-        let fills = self.marks.iter().filter(is_filled).count();
-        self.marks
-            .iter()
-            .for_each(|mark| Self::draw_underlay(frame, mark, fills));
-        self.marks
-            .iter()
-            .for_each(|mark| self.draw_lines(frame, mark));
+        for mark in self.marks {
+            self.draw_underlay(frame, mark);
+        }
+        self.draw_barred(frame);
+        for mark in self.marks {
+            self.draw_lines(frame, mark);
+        }
         for (points, marker) in self.marks.iter().filter_map(|mark| self.markers(mark)) {
             frame.scatter(points, marker);
         }

@@ -53,12 +53,13 @@ pub fn fit_x(panel: &Panel, marks: &[Mark]) -> Scale {
                 | Mark::Landmark { .. }
         )
     });
-    let scale = extent.scale(if padded { PADDING } else { 0.0 });
-    let counts = xs().filter(|x| x.is_finite()).all(|x| x.fract() == 0.0);
-    Scale {
-        whole: counts && scale.high - scale.low >= 2.0,
-        ..scale
-    }
+    // A reference line may stand at any x, even on an axis of counts.
+    let data = marks
+        .iter()
+        .filter(|mark| !matches!(mark, Mark::Reference { .. }));
+    extent
+        .scale(if padded { PADDING } else { 0.0 })
+        .counting(data.flat_map(points).map(|(x, _)| x))
 }
 
 /// Fits the y axis to what lies within the x axis.

@@ -108,11 +108,12 @@ impl Page {
         Self::of(&Figure::new(vec![panel]))
     }
 
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.labels.iter().map(|label| label.text.as_str())
+    }
+
     pub fn count(&self, text: &str) -> usize {
-        self.labels
-            .iter()
-            .filter(|label| label.text == text)
-            .count()
+        self.texts().filter(|&own| own == text).count()
     }
 
     /// The middle of the first label that reads `text`.

@@ -166,6 +166,22 @@ fn clean_removes_what_the_config_does_not_use_and_nothing_else() {
 }
 
 #[test]
+fn a_forgotten_argument_does_not_cost_the_runs_behind_the_tables() {
+    for (key, theirs, ours) in [("runs", 500, 20), ("horizon", 9, 300), ("seed", 2, 1)] {
+        let scratch = Scratch::with(&small());
+        scratch.succeeds(&format!("a.toml --{key} {theirs}"));
+        let saved = scratch.saved_runs("results/a");
+        scratch.refuses(
+            "clean a.toml",
+            &format!("--{key} {theirs} or --{key} {ours}"),
+        );
+        assert_eq!(scratch.saved_runs("results/a"), saved);
+        scratch.succeeds(&format!("clean a.toml --{key} {ours}"));
+        assert!(scratch.saved_runs("results/a") < saved);
+    }
+}
+
+#[test]
 fn clean_waits_for_a_run_to_end() {
     let scratch = Scratch::with(&endless());
     let child = scratch.start_saving("a.toml --threads 1", "out");

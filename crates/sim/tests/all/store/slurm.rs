@@ -2,9 +2,10 @@
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
 
 use super::assert_says;
-use crate::support::{Outcome, Scratch, small};
+use crate::support::{Outcome, Scratch, config, small};
 
 /// Notes its arguments, and runs the script at once for each index of its array.
 const SBATCH: &str = r#"#!/bin/sh
@@ -61,4 +62,23 @@ fn scripts_are_only_written_unless_asked_and_an_edited_one_is_kept() {
     scratch.refuses("slurm a.toml --shards 5 --out out", "shards.sbatch");
     assert!(scratch.files("out/slurm") == edited);
     scratch.refuses("slurm a.toml --shards 0", "--shards");
+}
+
+#[test]
+fn an_edit_does_not_reach_the_shards_that_are_waiting() {
+    let arms = "distribution = 'replay'\nfile = 't.csv'";
+    let scratch = Scratch::with(&config("horizon = 50", arms, &["type = 'ucb'"]));
+    scratch.write("t.csv", "x,y\n0.1,0.5\n0.9,0.7\n");
+    scratch.succeeds("a.toml --runs 6 --out local");
+    scratch.succeeds("slurm a.toml --runs 6 --shards 2 --out out");
+    scratch.succeeds("clean a.toml --runs 6 --out out");
+    scratch.write("a.toml", &small());
+    fs::remove_file(scratch.path("t.csv")).unwrap();
+    for (script, index) in [("shards", "1"), ("shards", "2"), ("merge", "")] {
+        let mut shell = Command::new("sh");
+        shell.arg(scratch.path(&format!("out/slurm/{script}.sbatch")));
+        let outcome = Outcome::of(shell.env("SLURM_ARRAY_TASK_ID", index));
+        assert_eq!(outcome.status, 0, "{}", outcome.stderr);
+    }
+    assert!(scratch.tables("out") == scratch.tables("local"));
 }

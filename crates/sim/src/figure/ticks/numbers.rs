@@ -1,52 +1,7 @@
-//! Choosing and labelling ticks so that they read well and never collide.
+//! Ticks at round numbers, and their notation.
 
-use super::font;
-use super::scale::Scale;
-use super::style::SMALL_SIZE;
-
-#[derive(Clone, Debug, Default)]
-pub struct Tick {
-    /// The share of the axis below it.
-    pub at: f64,
-    pub label: String,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Ticks {
-    pub major: Vec<Tick>,
-    /// The places of the unlabelled ticks of a log axis.
-    pub minor: Vec<f64>,
-    /// Whether grid lines cross the frame at the major ticks.
-    pub grid: bool,
-    /// Whether the labels read from bottom to top.
-    pub upward: bool,
-}
-
-/// The space along an axis, in points.
-#[derive(Clone, Copy)]
-pub enum Room {
-    Horizontal(f64),
-    Vertical(f64),
-}
-
-impl Room {
-    fn length(self) -> f64 {
-        let (Self::Horizontal(length) | Self::Vertical(length)) = self;
-        length
-    }
-
-    /// Whether neighbouring labels are at least `gap` points apart.
-    fn holds(self, ticks: &[Tick], gap: f64) -> bool {
-        let size = |tick: &Tick| match self {
-            Self::Horizontal(_) => font::width(&tick.label, SMALL_SIZE),
-            Self::Vertical(_) => font::height(&tick.label, SMALL_SIZE),
-        };
-        ticks.windows(2).all(|pair| {
-            (pair[1].at - pair[0].at).abs() * self.length()
-                >= (size(&pair[0]) + size(&pair[1])) / 2.0 + gap
-        })
-    }
-}
+use super::{Room, Tick, Ticks};
+use crate::figure::scale::Scale;
 
 /// The number `digits` × 10^`exponent`, which prints without rounding error.
 #[derive(Clone, Copy)]
@@ -95,18 +50,12 @@ impl Decimal {
 /// Ticks for a numeric axis.
 pub fn numeric(scale: Scale, room: Room) -> Ticks {
     let logarithmic = scale.log.then(|| logarithmic(scale, room)).flatten();
-    logarithmic.unwrap_or_else(|| Ticks {
-        major: evenly_spaced(scale, room),
-        minor: Vec::new(),
-        grid: true,
-        upward: false,
-    })
+    logarithmic.unwrap_or_else(|| Ticks::with_grid(evenly_spaced(scale, room), Vec::new()))
 }
 
 /// The multiples of the finest round step that leaves the labels some air.
 fn evenly_spaced(scale: Scale, room: Room) -> Vec<Tick> {
-    let [low, high] =
-        [scale.low, scale.high].map(|end| if scale.log { 10_f64.powf(end) } else { end });
+    let [low, high] = scale.ends();
     let wanted = match room {
         Room::Horizontal(length) => (length / 42.0).clamp(5.0, 8.0),
         Room::Vertical(length) => (length / 20.0).clamp(4.0, 8.0),
@@ -191,7 +140,12 @@ pub fn rounded_up(value: f64) -> String {
 
 /// Powers of ten, or 1, 2, 5 over a short range; `None` if the range is too narrow for either.
 fn logarithmic(scale: Scale, room: Room) -> Option<Ticks> {
-    let decades = scale.low.floor() as i32..=scale.high.ceil() as i32;
+    let first = if scale.whole {
+        scale.low.max(0.0)
+    } else {
+        scale.low
+    };
+    let decades = first.floor() as i32..=scale.high.ceil() as i32;
     let multiples = |digits: &'static [i64]| {
         let decade = move |exponent| {
             digits
@@ -214,12 +168,7 @@ fn logarithmic(scale: Scale, room: Room) -> Option<Ticks> {
     if powers.len() < 3 {
         let major = labelled(scale, multiples(&[1, 2, 5]));
         if major.len() >= 3 && room.holds(&major, 4.0) {
-            return Some(Ticks {
-                major,
-                minor,
-                grid: true,
-                upward: false,
-            });
+            return Some(Ticks::with_grid(major, minor));
         }
         if powers.len() < 2 {
             return None;
@@ -246,71 +195,5 @@ fn logarithmic(scale: Scale, room: Room) -> Option<Ticks> {
         .into_iter()
         .map(every)
         .find(|ticks| room.holds(ticks, 5.0))?;
-    Some(Ticks {
-        major,
-        minor,
-        grid: true,
-        upward: false,
-    })
-}
-
-/// Ticks for categories along x: all of them if their names fit, level or upward; else every few.
-pub fn across(names: &[String], length: f64) -> Ticks {
-    let scale = Scale::slots(names.len());
-    let slot = length / (scale.high - scale.low);
-    let every = |stride: usize| -> Option<Vec<Tick>> {
-        let room = slot * stride as f64 - 3.0;
-        // The first, and then round positions counted from one: 1, 10, 20.
-        let picked = (0..names.len()).filter(|i| (i + 1) % stride == 0 || (*i == 0 && stride > 2));
-        let mut ticks = Vec::new();
-        for index in picked {
-            let mut words = names[index].split_whitespace();
-            if room < 40.0 && words.any(|word| font::width(word, SMALL_SIZE) > room) {
-                return None;
-            }
-            let label = font::wrap(&names[index], SMALL_SIZE, room.min(60.0), 3);
-            ticks.push(Tick {
-                at: scale.place(index as f64),
-                label,
-            });
-        }
-        let gap = if stride == 1 { 2.9 } else { 8.0 };
-        Room::Horizontal(length).holds(&ticks, gap).then_some(ticks)
-    };
-    // A reader can fill in numbers that are left out, but not names.
-    let named = names.iter().any(|name| name.parse::<u64>().is_err());
-    let lines = (slot / (SMALL_SIZE * font::LEADING)).min(2.0) as usize;
-    if named && lines > 0 && every(1).is_none() {
-        let tick = |(index, name): (usize, &String)| Tick {
-            at: scale.place(index as f64),
-            label: font::wrap(name, SMALL_SIZE, 60.0, lines),
-        };
-        let major = names.iter().enumerate().map(tick).collect();
-        return Ticks {
-            major,
-            upward: true,
-            ..Ticks::default()
-        };
-    }
-    let strides = (0..9).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_usize.pow(power)));
-    let major = strides
-        .filter(|&stride| slot * stride as f64 >= 7.0)
-        .find_map(every);
-    Ticks {
-        major: major.unwrap_or_default(),
-        ..Ticks::default()
-    }
-}
-
-/// Ticks for rows, the first on top, with names wrapped to `room`.
-pub fn down(names: &[String], room: f64) -> Ticks {
-    let scale = Scale::slots(names.len());
-    let tick = |(index, name): (usize, &String)| Tick {
-        at: 1.0 - scale.place(index as f64),
-        label: font::wrap(name, SMALL_SIZE, room, 2),
-    };
-    Ticks {
-        major: names.iter().enumerate().map(tick).collect(),
-        ..Ticks::default()
-    }
+    Some(Ticks::with_grid(major, minor))
 }

@@ -1,9 +1,8 @@
-//! Tables for papers, and the options of figures.
+//! A user's text stays text, wherever it is written. figure.rs tests SVG and PDF more closely.
 
-use sim::Report;
-use sim::figure::{Mark, Plot, Width};
+use sim::{Folder, Registry, Report};
 
-use crate::support::{Scratch, TWO_ARMS, build, by_policy, config, refusal, run, small};
+use crate::support::{Scratch, TWO_ARMS, config, refusal, run};
 
 fn document<'a>(report: &'a Report, name: &str) -> &'a str {
     let found = report.documents.iter().find(|(own, _)| own == name);
@@ -59,41 +58,55 @@ fn no_text_of_a_user_steers_a_path_a_terminal_or_a_spreadsheet() {
 }
 
 #[test]
-fn plot_options_restyle_figures_and_change_no_job() {
-    let plots = "[[plot]]\nsize = 'one-column'\ntitle = 'T'\ny_max = 9\nbands = 'none'\n\
-        [[plot]]\nfigure = 'regret_log'\nx_label = 't'\nbands = 'quantiles'";
-    let fingerprint = |text: &str| build(text).unwrap().jobs()[0].fingerprint;
-    assert_eq!(fingerprint(&(small() + plots)), fingerprint(&small()));
-
-    let report = run(&(small() + plots));
-    let mut figures = report.figures.iter().map(|(_, figure)| figure);
-    assert!(figures.all(|figure| figure.width == Width::OneColumn && figure.title == "T"));
-    let [main, log] = [0, 1].map(|nth| &report.figures[nth].1.panels[0]);
-    assert_eq!((main.y.max, log.y.max), (Some(9.0), None));
-    assert_eq!((&*main.x.label, &*log.x.label), ("Round", "t"));
-    let last_band_top = |plot: &Plot| {
-        let Plot::Marks(marks) = plot else {
-            return None;
-        };
-        marks.iter().find_map(|mark| match mark {
-            Mark::Band { spans, .. } => Some(spans.last()?.upper),
-            _ => None,
-        })
-    };
-    assert_eq!(last_band_top(&main.plot), None);
-    let q95 = by_policy(&report, "summary", "q95")[0].1[0];
-    assert_eq!(last_band_top(&log.plot), Some(q95));
+fn a_label_cannot_hold_a_terminals_codes_or_a_line_break() {
+    for label in [r"a\u001b[31m", r"a\nb", r"\t=1", r"\u009b31m", " "] {
+        let policy = format!("type = 'ucb'\nlabel = \"{label}\"");
+        let message = refusal(&config("horizon = 9", TWO_ARMS, &[policy]));
+        assert!(message.contains("one line of visible text"), "{message}");
+    }
 }
 
 #[test]
-fn bad_plot_options_are_refused_before_the_run() {
-    for (options, cause) in [
-        ("figure = 'regrt'", "did you mean `regret`"),
-        ("size = 'large'", "one-column"),
-        ("x_min = 5\nx_max = 5", "above `x_min`"),
-        ("y_scale = 'log'\ny_min = 0", "above 0"),
-    ] {
-        let message = refusal(&format!("{}[plot]\n{options}", small()));
-        assert!(message.contains(cause), "{message}");
+fn each_start_of_a_formula_is_guarded_in_csv_and_reads_back() {
+    let labels = ["=a", "+a", "-a", "@a", "'=a"];
+    let policies = labels.map(|label| format!("type = 'ucb'\nlabel = {label:?}"));
+    let scratch = Scratch::with(&config("horizon = 9\nruns = 2", TWO_ARMS, &policies));
+    scratch.succeeds("a.toml --out out");
+    let summary = scratch.read("out/summary.csv");
+    assert!(
+        labels
+            .iter()
+            .all(|label| summary.contains(&format!("\n'{label},"))),
+        "{summary}"
+    );
+    let report = Folder::new(scratch.path("out"))
+        .load(&Registry::default())
+        .unwrap();
+    assert!(
+        report
+            .tables
+            .get("summary")
+            .unwrap()
+            .texts("policy")
+            .unwrap()
+            .iter()
+            .eq(labels)
+    );
+}
+
+#[test]
+fn what_the_font_lacks_is_named_and_survives_in_svg() {
+    let policies =
+        ["漢字 🚀", "δ ≤ é Ж", "א"].map(|label| format!("type = 'ucb'\nlabel = '{label}'"));
+    let scratch = Scratch::with(&config("horizon = 9\nruns = 2", TWO_ARMS, &policies));
+    for command in ["check a.toml", "a.toml --out out", "plot out"] {
+        let outcome = scratch.sim(command);
+        let named = "cannot show 漢 (U+6F22), 字 (U+5B57), 🚀 (U+1F680) in \"漢字 🚀\"; א (U+05D0) in \"א\". ";
+        assert!(
+            outcome.status == 0 && outcome.stderr.contains(named),
+            "{}",
+            outcome.stderr
+        );
     }
+    assert!(scratch.read("out/regret.svg").contains(">漢字 🚀</text>"));
 }

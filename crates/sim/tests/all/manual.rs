@@ -1,0 +1,138 @@
+//! Every fenced example in the README and in docs/. A new one is found without being listed.
+//!
+//! | Language | Is |
+//! |---|---|
+//! | `toml` | Run as a config, with two runs |
+//! | `sh` | Run line by line, beside a small stand-in for each file that it names. A line that builds, installs or benchmarks is only checked for the paths that it names |
+//! | `rust` | A doctest of the crate that includes the page |
+//! | `python` | Run by crates/python/tests/test_docs.py |
+//! | `text`, `latex` | Not an example |
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
+
+use sim::{Document, Experiment, Registry};
+
+use crate::support::{Outcome, Scratch, repository, run_on, shorten, small};
+
+const SIM: &str = env!("CARGO_BIN_EXE_sim");
+
+/// Each example's page, language and text.
+fn examples() -> Vec<(String, String, String)> {
+    let docs = fs::read_dir(repository("docs")).unwrap();
+    let docs = docs.map(|entry| format!("docs/{}", entry.unwrap().file_name().display()));
+    let mut examples = Vec::new();
+    for page in docs
+        .filter(|page| page.ends_with(".md"))
+        .chain(["README.md".to_owned()])
+    {
+        let text = fs::read_to_string(repository(&page)).unwrap();
+        for block in text.split("```").skip(1).step_by(2) {
+            let (language, example) = block.split_once('\n').unwrap();
+            examples.push((page.clone(), language.trim().to_owned(), example.to_owned()));
+        }
+    }
+    examples
+}
+
+#[test]
+fn every_example_runs() {
+    let examples = examples();
+    assert!(examples.len() > 20);
+    for (page, language, example) in examples {
+        // Shown only if the test fails.
+        println!("{page}:\n{example}");
+        match language.as_str() {
+            "toml" => run_config(&page, &example),
+            "sh" => run_commands(&example),
+            "rust" => assert!(
+                is_a_doctest(&page),
+                "no crate includes {page} in its doctests"
+            ),
+            "python" | "text" | "latex" => {}
+            _ => panic!("nothing runs an example in {language:?}"),
+        }
+    }
+}
+
+fn run_config(page: &str, example: &str) {
+    let mut document = Document::parse(repository(page), example).unwrap();
+    Experiment::new(&document, &Registry::default()).unwrap();
+    if !document.values().contains_key("trace") {
+        shorten(&mut document, "runs", 2);
+    }
+    run_on(
+        2,
+        &Experiment::new(&document, &Registry::default()).unwrap(),
+    );
+}
+
+fn run_commands(example: &str) {
+    let scratch = Scratch::with("");
+    // No example may reach the real scheduler of a machine that has one.
+    scratch.write("bin/sbatch", "#!/bin/sh\necho 1\n");
+    fs::set_permissions(scratch.path("bin/sbatch"), Permissions::from_mode(0o755)).unwrap();
+    std::os::unix::fs::symlink(SIM, scratch.path("bin/sim")).unwrap();
+    let path = format!(
+        "{}:{}",
+        scratch.path("bin").display(),
+        std::env::var("PATH").unwrap()
+    );
+    for line in example.lines() {
+        let words: Vec<_> = line
+            .split_whitespace()
+            .take_while(|&word| word != "#")
+            .collect();
+        let is_shipped = |word: &&&str| {
+            ["benches/", "configs/", "crates/", "experiments/", ".ci/"]
+                .iter()
+                .any(|folder| word.starts_with(folder))
+        };
+        let shipped: Vec<_> = words.iter().filter(is_shipped).collect();
+        for word in shipped.iter().filter(|word| !word.contains('*')) {
+            assert!(repository(word).exists(), "there is no {word}");
+        }
+        // The shipped configs are too long to run here, and have a test of their own.
+        let runs_sim =
+            words.first() == Some(&"sim") || words.windows(2).any(|pair| pair == ["|", "sim"]);
+        if runs_sim && shipped.is_empty() {
+            write_stand_ins(&scratch, &words);
+            let mut shell = Command::new("sh");
+            shell.current_dir(scratch.path("")).env("PATH", &path);
+            let outcome = Outcome::of(shell.args(["-c", line]));
+            assert_eq!(outcome.status, 0, "{line}: {}", outcome.stderr);
+        }
+    }
+}
+
+/// A small config for each `.toml` in `words`, and numbers in (0, 1) for each `.csv` and `.tsv`.
+fn write_stand_ins(scratch: &Scratch, words: &[&str]) {
+    let column = words
+        .windows(2)
+        .find(|pair| pair[0] == "--column")
+        .map_or("value", |pair| pair[1]);
+    let values = || (1..60).map(|row| f64::from(row * 37 % 100) / 100.0);
+    for word in words.iter().filter(|word| !scratch.path(word).exists()) {
+        let text = match word.rsplit_once('.') {
+            Some((_, "toml")) if !words.contains(&"init") => small(),
+            Some((_, "csv")) => {
+                values().fold(format!("{column}\n"), |text, x| text + &format!("{x}\n"))
+            }
+            Some((_, "tsv")) => values().fold(format!("name\t{column}\n"), |text, x| {
+                text + &format!("a\t{x}\n")
+            }),
+            _ => continue,
+        };
+        scratch.write(word, &text);
+    }
+}
+
+fn is_a_doctest(page: &str) -> bool {
+    let roots =
+        ["bounds", "policies", "sim"].map(|name| repository(&format!("crates/{name}/src/lib.rs")));
+    let inclusion = format!("#[doc = include_str!(\"../../../{page}\")]");
+    roots
+        .iter()
+        .any(|root| fs::read_to_string(root).unwrap().contains(&inclusion))
+}
