@@ -100,6 +100,8 @@ impl Arm {
     /// Adds a [`Membership`].
     #[must_use]
     pub fn member_of(mut self, family: &'static str, parameter: f64, known: Option<f64>) -> Self {
+        // Most arms have one, and there may be a million arms.
+        self.memberships.reserve_exact(1);
         self.memberships.push(Membership {
             family,
             parameter,

@@ -1,9 +1,10 @@
 //! Arms that pay one of a list of values.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bounds::Interval;
-use policies::rewards::DiscreteRewards;
+use policies::rewards::{Block, DiscreteRewards};
+use policies::{Rewards, Stream};
 
 use super::keys::{COUNT, count};
 use super::{Arm, ArmsBuilder, Density, Footprint};
@@ -46,27 +47,40 @@ fn build(section: &mut Section) -> Result<Vec<Arm>> {
         &VALUES,
         Footprint::check_values(longest.unwrap_or(0) * arms),
     )?;
-    let values = section.check(&VALUES, PerArm(values).spread(arms))?;
-    let probabilities = section.check(&PROBABILITIES, PerArm(probabilities).spread(arms))?;
-    let checked = |((values, probabilities), number): ((Vec<f64>, Vec<f64>), usize)| {
-        let (total, found): (f64, _) = (probabilities.iter().sum(), probabilities.len());
-        let fault = if found != values.len() {
-            format!("has {found} probabilities for {} values", values.len())
-        } else if probabilities.iter().any(|&probability| probability < 0.0) {
-            "a probability cannot be negative".to_owned()
-        } else if (total - 1.0).abs() > ROUNDING {
-            format!("the probabilities must add up to 1, not {total:.4}")
-        } else {
-            return Ok(arm(values.into_iter().zip(probabilities).collect()));
-        };
-        Err(section.fault(&PROBABILITIES, format!("arm {number}: {fault}")))
+    // Arms that share both lists are copies of one.
+    let laws = if values.len() == 1 && probabilities.len() == 1 {
+        1
+    } else {
+        arms
     };
-    values
-        .into_iter()
-        .zip(probabilities)
-        .zip(1..)
-        .map(checked)
-        .collect()
+    let values = PerArm(values.iter().collect()).spread(laws);
+    let probabilities = PerArm(probabilities.iter().collect()).spread(laws);
+    let lists = (section.check(&VALUES, values)?.into_iter())
+        .zip(section.check(&PROBABILITIES, probabilities)?);
+    let law = |(number, (values, probabilities)): (usize, (&Vec<f64>, &Vec<f64>))| {
+        let atoms = atoms(values, probabilities).map_err(|fault| format!("arm {number}: {fault}"));
+        section.check(&PROBABILITIES, atoms).map(arm)
+    };
+    let laws = (1..).zip(lists).map(law).collect::<Result<_>>()?;
+    section.check(&VALUES, PerArm(laws).spread(arms))
+}
+
+fn atoms(values: &[f64], probabilities: &[f64]) -> std::result::Result<Vec<(f64, f64)>, String> {
+    let (total, found): (f64, _) = (probabilities.iter().sum(), probabilities.len());
+    if found != values.len() {
+        Err(format!(
+            "has {found} probabilities for {} values",
+            values.len()
+        ))
+    } else if probabilities.iter().any(|&probability| probability < 0.0) {
+        Err("a probability cannot be negative".to_owned())
+    } else if (total - 1.0).abs() > ROUNDING {
+        Err(format!(
+            "the probabilities must add up to 1, not {total:.4}"
+        ))
+    } else {
+        Ok((values.iter().copied().zip(probabilities.iter().copied())).collect())
+    }
 }
 
 /// The arm with these pairs of a value and a weight. Some weight must be positive.
@@ -94,11 +108,39 @@ pub(super) fn arm(mut atoms: Vec<(f64, f64)>) -> Arm {
     let least = atoms[0].0;
     let mean = least + average(&|value| value - least);
     let variance = average(&|value| (value - mean).powi(2));
-    let mut arm = Arm::new(DiscreteRewards::new(&atoms), mean, variance, support);
+    let atoms: Arc<[_]> = atoms.into();
+    let rewards = Deferred {
+        atoms: Arc::clone(&atoms),
+        law: OnceLock::new(),
+    };
+    let mut arm = Arm::new(rewards, mean, variance, support);
     if atoms.iter().all(|&(value, _)| value == 0.0 || value == 1.0) {
         arm = arm.member_of("bernoulli", mean, None);
     }
-    arm.spread_as(Density::Atoms(atoms.into()))
+    arm.spread_as(Density::Atoms(atoms))
+}
+
+/// A law whose tables wait for its first draw, so that checking a config does not pay for them.
+struct Deferred {
+    atoms: Arc<[(f64, f64)]>,
+    law: OnceLock<DiscreteRewards>,
+}
+
+impl Deferred {
+    fn law(&self) -> &DiscreteRewards {
+        self.law.get_or_init(|| DiscreteRewards::new(&self.atoms))
+    }
+}
+
+#[deny(clippy::missing_trait_methods)]
+impl Rewards for Deferred {
+    fn fill(&self, rng: &mut Stream, rewards: &mut [f64]) {
+        self.law().fill(rng, rewards);
+    }
+
+    fn leap(&self, rng: &mut Stream, room: f64, fence: f64, limit: u64) -> Block {
+        self.law().leap(rng, room, fence, limit)
+    }
 }
 
 /// One list of numbers for all the arms, or one for each.

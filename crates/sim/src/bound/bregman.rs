@@ -9,7 +9,7 @@ use bounds::{Bregman, Interval, JointGaussian};
 use super::keys::{C, TARGET, regulariser};
 use super::{Blueprint, BoundBuilder, Context, FAMILY, Method, assume, tallied};
 use crate::config::{Param, Section};
-use crate::family::{self, FamilyBuilder, chi_square};
+use crate::family::{self, FamilyBuilder, Shareable, chi_square};
 use crate::registry::Entry;
 use crate::{Result, with_families};
 
@@ -96,7 +96,7 @@ fn choose<'r>(section: &mut Section, context: &Context<'r>) -> Result<Choice<'r>
 }
 
 /// Each family's Bregman set, or its one-sided form.
-pub(super) fn mix<F: HalfMixture + PartialEq + Send + Sync + 'static>(
+pub(super) fn mix<F: HalfMixture + Shareable>(
     section: &Section,
     families: Vec<F>,
     c: f64,

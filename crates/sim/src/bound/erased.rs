@@ -37,17 +37,6 @@ impl AnyBound {
         }
     }
 
-    /// Hides the type of each of `bounds`. Equal neighbours share one copy, as most arms' can.
-    pub fn each<B: Bound + PartialEq + Send + Sync + 'static>(
-        bounds: Vec<B>,
-    ) -> impl Iterator<Item = Self> {
-        let mut last: Option<Self> = None;
-        bounds.into_iter().map(move |bound| {
-            last.take_if(|last| !last.bound.equals(&bound));
-            last.get_or_insert_with(|| Self::new(bound)).clone()
-        })
-    }
-
     /// Each of `bounds` [`promising`](Self::promising) this, if they all can.
     pub fn all_promising<W: Validity, const S: bool>(
         bounds: &[Self],

@@ -171,12 +171,11 @@ impl Blueprint {
 }
 
 /// A method for each arm's `model`, for a bound that has a sufficient statistic.
-pub fn tallied<M, B: Bound + PartialEq + Send + Sync + 'static>(
+pub fn tallied<M: Clone + PartialEq, B: Bound + PartialEq + Send + Sync + 'static>(
     models: Vec<M>,
     bound: impl Fn(M) -> Result<B>,
 ) -> Result<Vec<Method>> {
-    let bounds: Vec<B> = models.into_iter().map(bound).collect::<Result<_>>()?;
-    Ok(AnyBound::each(bounds).map(Method::Tallied).collect())
+    family::map_alike(&models, |model| bound(model).map(Method::tallied))
 }
 
 /// A bound for a bounded mean that reads the observations in order.

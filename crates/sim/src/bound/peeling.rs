@@ -46,7 +46,7 @@ fn read(section: &mut Section, context: &Context) -> Result<Blueprint> {
     assumed.bound(|families| with_families!(families, |each| peel(section, each, eta)))
 }
 
-fn peel<R: Rate + PartialEq + Send + Sync + 'static>(
+fn peel<R: Rate + Clone + PartialEq + Send + Sync + 'static>(
     section: &Section,
     rates: Vec<R>,
     eta: f64,

@@ -146,6 +146,19 @@ impl<'a> Section<'a> {
         Ok(self.check(param, find(&name))?.1)
     }
 
+    /// How many [`tables`](Self::tables) there are under `param`, without reading them.
+    pub fn count_tables(&self, param: &Param, limit: usize) -> Result<usize> {
+        let found = match (self.given.get(param.name), param.default) {
+            (None, Fallback::Required) => return Err(self.missing(param)),
+            (None, _) => return Ok(0),
+            (Some(given), _) => given.as_array().map_or(1, Vec::len),
+        };
+        if !(1..=limit).contains(&found) {
+            return Err(self.fault(param, format!("give from 1 to {limit}, not {found}")));
+        }
+        Ok(found)
+    }
+
     /// Reads each table under `param` with `read`. `[key]` is one table, and `[[key]]` several.
     pub fn tables<T>(
         &mut self,
@@ -153,19 +166,14 @@ impl<'a> Section<'a> {
         limit: usize,
         mut read: impl FnMut(&mut Section<'a>) -> Result<T>,
     ) -> Result<Vec<T>> {
-        let (name, path) = (param.name, self.path.key(param.name));
-        let items: Vec<_> = match (self.given.get(name), param.default) {
-            (None, Fallback::Required) => return Err(self.missing(param)),
-            (None, _) => return Ok(Vec::new()),
-            (Some(Value::Array(items)), _) => {
-                (0..).map(|index| path.index(index)).zip(items).collect()
-            }
-            (Some(single), _) => vec![(path, single)],
-        };
-        if !(1..=limit).contains(&items.len()) {
-            let found = items.len();
-            return Err(self.fault(param, format!("give from 1 to {limit}, not {found}")));
+        if self.count_tables(param, limit)? == 0 {
+            return Ok(Vec::new());
         }
+        let (name, path) = (param.name, self.path.key(param.name));
+        let items: Vec<_> = match &self.given[name] {
+            Value::Array(items) => (0..).map(|index| path.index(index)).zip(items).collect(),
+            single => vec![(path, single)],
+        };
         let (mut results, mut resolved) = (Vec::new(), Vec::new());
         for (path, item) in items {
             let Value::Table(given) = item else {

@@ -1,12 +1,13 @@
 //! The assumption that rewards are sub-Gaussian.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use bounds::family::Gaussian;
 use bounds::{Bound, CentralLimit, Interval, Support};
 use policies::best_arm::Comparable;
 
-use super::{Assumption, Families, FamilyBuilder, Inference, Shareable};
+use super::{Assumption, Families, FamilyBuilder, Inference, Shareable, joint_range, map_alike};
 use crate::Result;
 use crate::arms::Arm;
 use crate::bound::Parameter;
@@ -45,42 +46,36 @@ fn read(section: &mut Section, arms: &[Arm]) -> Result<(Families, Assumption)> {
 pub fn assume(section: &mut Section, arms: &[Arm]) -> Result<(Vec<Gaussian>, Assumption)> {
     let sds = section.get_or(&SD, default_sds(arms))?;
     let sds = section.check(&SD, sds.spread(arms.len().max(1)))?;
-    let breach = (1..)
-        .zip(arms)
-        .zip(&sds)
-        .find_map(|((number, arm), &Positive(sd))| {
-            let truth = match arm.sub_gaussian {
-                Some(own) if own <= sd => return None,
-                Some(own) => format!("needs sd = {own}"),
-                None => "is not sub-Gaussian".to_owned(),
-            };
-            Some(format!(
-                "assumes sub-Gaussian rewards with sd = {sd}, but arm {number} {truth}"
-            ))
-        });
-    let families = sds.iter().map(|sd| section.check(&SD, Gaussian::new(sd.0)));
-    let support = Interval::REAL;
-    Ok((
-        families.collect::<Result<_>>()?,
-        Assumption { support, breach },
-    ))
+    let breach = |(number, (arm, &Positive(sd))): (usize, (&Arm, &Positive))| {
+        let truth = match arm.sub_gaussian {
+            Some(own) if own <= sd => return None,
+            Some(own) => format!("needs sd = {own}"),
+            None => "is not sub-Gaussian".to_owned(),
+        };
+        Some(format!(
+            "assumes sub-Gaussian rewards with sd = {sd}, but arm {number} {truth}"
+        ))
+    };
+    let assumption = Assumption {
+        support: Interval::REAL,
+        breach: (1..).zip(arms.iter().zip(&sds)).find_map(breach),
+    };
+    let families = map_alike(&sds, |Positive(sd)| section.check(&SD, Gaussian::new(sd)))?;
+    Ok((families, assumption))
 }
 
 /// Bounded arms share the constant of their joint range. An arm that is not sub-Gaussian has no default.
 fn default_sds(arms: &[Arm]) -> Option<PerArm<Positive>> {
-    let is_bounded = |arm: &Arm| arm.support.width().is_finite();
-    let shared = 0.5 * super::joint_range(arms).width();
-    let sd = |arm: &Arm| {
-        if is_bounded(arm) {
-            Some(shared)
+    let shared = LazyCell::new(|| 0.5 * joint_range(arms).width());
+    let mut sds = Vec::with_capacity(arms.len());
+    for arm in arms {
+        let is_bounded = arm.support.width().is_finite();
+        sds.push(Positive(if is_bounded {
+            *shared
         } else {
-            arm.sub_gaussian
-        }
-    };
-    let sds: Vec<_> = arms
-        .iter()
-        .map(|arm| sd(arm).map(Positive))
-        .collect::<Option<_>>()?;
+            arm.sub_gaussian?
+        }));
+    }
     (!sds.is_empty()).then_some(PerArm(sds))
 }
 

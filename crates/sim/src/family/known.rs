@@ -2,7 +2,7 @@
 
 use bounds::Interval;
 
-use super::Assumption;
+use super::{Assumption, map_alike};
 use crate::Result;
 use crate::arms::Arm;
 use crate::config::{Param, PerArm, Section};
@@ -50,13 +50,12 @@ impl Known {
     }
 
     /// Each arm's family, from its constructor.
-    pub fn families<F>(
+    pub fn families<F: Clone>(
         &self,
         section: &Section,
         new: impl Fn(f64) -> std::result::Result<F, bounds::Error>,
     ) -> Result<Vec<F>> {
-        let family = |&value| section.check(&self.key, new(value));
-        self.values.iter().map(family).collect()
+        map_alike(&self.values, |value| section.check(&self.key, new(value)))
     }
 
     /// That each arm is in the family, with these values.

@@ -130,3 +130,15 @@ pub fn joint_range(arms: &[Arm]) -> Interval {
         .filter(|joint| joint.width() > 0.0 && joint.intersect(Interval::UNIT) != *joint)
         .unwrap_or(Interval::UNIT)
 }
+
+/// What `make` gives for each arm's model. Equal neighbours, as most arms' are, share one call.
+pub(crate) fn map_alike<M: Clone + PartialEq, T: Clone>(
+    models: &[M],
+    make: impl Fn(M) -> Result<T>,
+) -> Result<Vec<T>> {
+    let mut made = Vec::with_capacity(models.len());
+    for alike in models.chunk_by(M::eq) {
+        made.resize(made.len() + alike.len(), make(alike[0].clone())?);
+    }
+    Ok(made)
+}

@@ -10,6 +10,7 @@ use crate::Result;
 use crate::arms::Arm;
 use crate::bound::AnyBound;
 use crate::config::{Param, Section, Setting, Value};
+use crate::family::map_alike;
 
 /// The key that [`Optimism::read`] reads.
 pub const DELTA: Param = Param::optional(
@@ -88,19 +89,18 @@ impl Optimism {
     }
 
     /// The policy whose index for each arm is the upper end of `bound` of that arm's family.
-    pub fn over<F, B: Bound + PartialEq + Send + Sync + 'static>(
+    pub fn over<F: Clone + PartialEq, B: Bound + Clone + PartialEq + Send + Sync + 'static>(
         self,
         families: Vec<F>,
         bound: impl Fn(F) -> Result<B>,
     ) -> Result<Blueprint> {
-        let bounds: Vec<B> = families.into_iter().map(bound).collect::<Result<_>>()?;
         // The mean of the rewards themselves is never infinite, and needs no wrapper.
         let blueprint = if B::Model::SUMS_OBSERVATIONS {
-            Blueprint::new(OverBounds(self, bounds))
+            Blueprint::new(OverBounds(self, map_alike(&families, bound)?))
         } else {
             // Such rewards are drawn one by one, so a single erased type costs little and builds faster.
-            let bounds = AnyBound::each(bounds).map(Saturating::new).collect();
-            Blueprint::new(OverBounds(self, bounds))
+            let erased = |family| bound(family).map(AnyBound::new).map(Saturating::new);
+            Blueprint::new(OverBounds(self, map_alike(&families, erased)?))
         };
         if self.is_chosen && self.schedule.depends_on_pulls() {
             return Ok(

@@ -36,7 +36,7 @@ pub(super) fn ucb_tuned() -> Entry<PolicyBuilder> {
     }
 }
 
-fn build<B: Bound + PartialEq + Send + Sync + 'static>(
+fn build<B: Bound + Clone + PartialEq + Send + Sync + 'static>(
     section: &mut Section,
     problem: &Problem,
     bound: impl Fn(Bounded) -> B,

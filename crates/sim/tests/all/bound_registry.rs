@@ -194,11 +194,6 @@ fn a_known_sd_covers_the_whole_range_of_random_means() {
 
 #[test]
 fn a_hidden_bound_keeps_the_radius_that_ucb_sprints_on() {
-    let bounds = [2.0, 2.0, 3.0].map(|sd| Chernoff::new(Gaussian::new(sd).unwrap()));
-    for (hidden, bound) in AnyBound::each(bounds.to_vec()).zip(bounds) {
-        assert_eq!(
-            hidden.radius_scale().unwrap(),
-            bound.radius_scale().unwrap()
-        );
-    }
+    let bound = Chernoff::new(Gaussian::new(2.0).unwrap());
+    assert_eq!(AnyBound::new(bound).radius_scale(), Some(8f64.sqrt()));
 }
