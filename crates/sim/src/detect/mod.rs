@@ -32,6 +32,8 @@ const FALSE_ALARM: Param = Param {
     ..DELTA
 };
 
+/// No sum over a stretch of observations, nor its square, can then overflow.
+const LARGEST_STATISTIC: f64 = 1e140;
 /// A figure shows between half this many blocks of observations and this many.
 const BLOCKS: usize = 400;
 
@@ -102,6 +104,12 @@ impl Watch {
     pub fn push(&mut self, row: u64, observation: f64) -> std::result::Result<(), bounds::Error> {
         self.model.check(observation)?;
         let statistic = self.model.statistic(observation);
+        if statistic.abs() > LARGEST_STATISTIC {
+            return Err(bounds::Error::OutsideSupport {
+                value: observation,
+                support: "numbers small enough for the detector's sums to stay finite".to_owned(),
+            });
+        }
         self.add_to_block(statistic);
         self.count += 1;
         self.since.push_without_scatter(statistic);

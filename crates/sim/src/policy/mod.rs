@@ -177,8 +177,14 @@ pub fn read(
 ) -> Result<(Identity, Box<dyn Strategy>)> {
     let entry = problem.registry.policies.select(section, &TYPE, None)?;
     let base = switching::base_entry(section, entry, problem)?;
-    let inner = base.iter().flat_map(|base| &base.params);
-    section.allow(SHARED.iter().chain(&entry.params).chain(inner))?;
+    let own = [entry]
+        .into_iter()
+        .chain(base)
+        .flat_map(|entry| &entry.params);
+    // An entry lists the keys of the built-in bounds, and an outside crate may have added others.
+    let takes_a_bound = own.clone().any(|key| key.name == optimistic::BOUND.name);
+    let bounds = (problem.registry.bounds.entries().iter()).filter(|_| takes_a_bound);
+    section.allow((SHARED.iter().chain(own)).chain(bounds.flat_map(|bound| &bound.params)))?;
     section.start_label();
     let Blueprint {
         mut strategy,

@@ -12,7 +12,7 @@ use crate::bound::{self, AnyBound, Context};
 use crate::config::{Param, Section};
 use crate::registry::Entry;
 
-const BOUND: Param = Param::optional(
+pub(super) const BOUND: Param = Param::optional(
     "bound",
     "\"bregman\"",
     "a bound that has a sufficient statistic; the keys below are the bounds' own",

@@ -1,11 +1,16 @@
 //! What every bound in the registry must do, in each of its uses.
 
+use std::sync::Arc;
+
 use bounds::family::Gaussian;
 use bounds::validity::Holds;
-use bounds::{Bound, Chernoff};
-use sim::bound::{AnyBound, when};
+use bounds::{Bound, Chernoff, Interval};
+use sim::bound::{AnyBound, Blueprint, BoundBuilder, Context, Method, Parameter, when};
+use sim::config::{Param, Section};
+use sim::family::Assumption;
 use sim::interval::{Query, Rows};
-use sim::{Document, Registry};
+use sim::registry::Entry;
+use sim::{Document, Experiment, Registry};
 
 use crate::support::{build, config, refusal, run};
 
@@ -196,4 +201,41 @@ fn a_known_sd_covers_the_whole_range_of_random_means() {
 fn a_hidden_bound_keeps_the_radius_that_ucb_sprints_on() {
     let bound = Chernoff::new(Gaussian::new(2.0).unwrap());
     assert_eq!(AnyBound::new(bound).radius_scale(), Some(8f64.sqrt()));
+}
+
+#[test]
+fn an_outside_bound_with_a_key_of_its_own_can_be_an_index() {
+    const SPREAD: Param = Param::required("spread", "the sd");
+    let mut registry = Registry::default();
+    let read = |section: &mut Section, context: &Context| {
+        let bound = Chernoff::new(Gaussian::new(section.get(&SPREAD)?).unwrap());
+        Ok(Blueprint {
+            methods: vec![Method::tallied(bound); context.sources()],
+            parameter: Parameter::MEAN,
+            assumption: Assumption::rewards_within(Interval::REAL, context.arms),
+        })
+    };
+    let (holds, assumes) = (Holds::AtOneTime, "light tails");
+    registry.bounds.add(Entry {
+        name: "mine",
+        title: "Mine",
+        formula: "",
+        paper: None,
+        params: vec![SPREAD],
+        build: Arc::new(BoundBuilder {
+            holds,
+            assumes,
+            read,
+        }),
+    });
+    let text = config(
+        "horizon = 9",
+        COIN,
+        &["type = 'optimistic'\nbound = 'mine'\nspread = 2"],
+    );
+    let experiment = Experiment::new(&Document::parse("test", &text).unwrap(), &registry);
+    assert_eq!(
+        experiment.unwrap().config()["policy"][0]["spread"],
+        2.0.into()
+    );
 }
