@@ -17,15 +17,24 @@ pub const CHANGE: Param = Param::derived(
 const AT: Param = Param::required("at", "the last round before the change");
 
 /// The changes that the arms go through before the horizon.
-#[derive(Default)]
 pub struct Timeline {
     /// The last round before each change. They rise.
     pub rounds: Vec<u64>,
     /// The arms after each change.
     pub environments: Vec<Environment>,
+    /// The size of the first arms and of those after every change that was read.
+    pub footprint: Footprint,
 }
 
 impl Timeline {
+    /// What the [`footprint`](Self::footprint) will be at least, before any change is built.
+    pub fn least_footprint(root: &Section, first: &Environment) -> Result<Footprint> {
+        let changes = root.count_tables(&CHANGE, most_changes(first))?;
+        let mut least = Footprint::of(first.arms());
+        least.arms *= 1 + changes;
+        Ok(least)
+    }
+
     /// Reads [`CHANGE`] from the top level of a config, whose `[arms]` have been read as `first`.
     pub fn read(
         root: &mut Section,
@@ -42,9 +51,8 @@ impl Timeline {
         let (count, mut last) = (first.arms().len(), 0);
         let mut keys = only_law(root.resolved()).cloned();
         let mut names = first.names();
-        let most = limits::CHANGES.min(limits::CHANGED_ARMS / count);
         let mut total = Footprint::of(first.arms());
-        let mut changes = root.tables(&CHANGE, most, |section| {
+        let mut changes = root.tables(&CHANGE, most_changes(first), |section| {
             let at = section.count(&AT, limits::HORIZON)?;
             if at <= last {
                 let fault = format!("must be after {last}, the round of the change before it");
@@ -80,6 +88,7 @@ impl Timeline {
         Ok(Self {
             rounds,
             environments,
+            footprint: total,
         })
     }
 
@@ -94,6 +103,10 @@ impl Timeline {
         }
         arms
     }
+}
+
+fn most_changes(first: &Environment) -> usize {
+    limits::CHANGES.min(limits::CHANGED_ARMS / first.arms().len())
 }
 
 /// The keys of the `[arms]` table under `keys`, unless there are several.

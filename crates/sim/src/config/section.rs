@@ -211,6 +211,11 @@ impl<'a> Section<'a> {
         self.document.fault(&self.path, message)
     }
 
+    /// The config that this table is in.
+    pub fn document(&self) -> &'a Document {
+        self.document
+    }
+
     /// Where this table is.
     pub fn path(&self) -> &KeyPath {
         &self.path

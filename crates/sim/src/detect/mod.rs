@@ -104,12 +104,9 @@ impl Watch {
     pub fn push(&mut self, row: u64, observation: f64) -> std::result::Result<(), bounds::Error> {
         self.model.check(observation)?;
         let statistic = self.model.statistic(observation);
-        if statistic.abs() > LARGEST_STATISTIC {
-            return Err(bounds::Error::OutsideSupport {
-                value: observation,
-                support: "numbers small enough for the detector's sums to stay finite".to_owned(),
-            });
-        }
+        let rule = "small enough for the detector's sums to stay finite";
+        let is_moderate = statistic.abs() <= LARGEST_STATISTIC;
+        bounds::Error::unless(is_moderate, "an observation", observation, rule)?;
         self.add_to_block(statistic);
         self.count += 1;
         self.since.push_without_scatter(statistic);

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::sweep::{Sweep, Unclaimed};
-use super::{Facts, Identity, Job, LABEL, Plan, RUNS, SEED, fingerprint, select_kind, size};
+use super::{Budget, Facts, Identity, Job, LABEL, Plan, RUNS, SEED, fingerprint, select_kind};
 use crate::Result;
 use crate::config::{Document, Section, Table as Settings, Value};
 use crate::limits;
@@ -48,10 +48,8 @@ impl Cells {
     /// Checks every cell. `base` is the config without the keys that are not a cell's own.
     pub fn plan(base: &Document, sweep: &Sweep, registry: &Registry) -> Result<Self> {
         let plan_cell = |cell| -> Result<Planned> {
-            let planned = Planned::new(&sweep.document(base, cell)?, registry);
-            let planned = planned.map_err(|error| sweep.blame(cell, error))?;
-            size::check(base, sweep, &planned.plan, planned.runs)?;
-            Ok(planned)
+            let planned = Planned::new(&sweep.document(base, cell)?, sweep, registry);
+            planned.map_err(|error| sweep.blame(cell, error))
         };
         let first = plan_cell(0)?;
         sweep
@@ -132,12 +130,12 @@ impl Cells {
 }
 
 impl Planned {
-    fn new(document: &Document, registry: &Registry) -> Result<Self> {
+    fn new(document: &Document, sweep: &Sweep, registry: &Registry) -> Result<Self> {
         let mut root = Section::root(document);
         let kind = select_kind(&mut root, registry)?;
         let runs = root.count(&RUNS, limits::RUNS)?;
         let seed = root.get(&SEED)?;
-        let plan = kind.plan(&mut root, registry, seed)?;
+        let plan = kind.plan(&mut root, registry, seed, Budget::new(sweep, runs))?;
         let notes = root
             .notes()
             .iter()

@@ -1,8 +1,7 @@
 //! What a kind of experiment must provide.
 
-use super::{Identity, Quantity, Simulation};
+use super::{Budget, Identity, Quantity, Simulation};
 use crate::Result;
-use crate::arms::Footprint;
 use crate::config::{Section, Table as Settings};
 use crate::figure::Figure;
 use crate::registry::Registry;
@@ -13,8 +12,15 @@ use crate::report::{Outputs, Tables};
 /// Figures and text see only the tables and the resolved config, so saved results can be drawn
 /// again without the policies or the data that made them.
 pub trait Kind: Send + Sync {
-    /// Reads the keys of its [`Entry`](crate::registry::Entry) from the top level of a config.
-    fn plan(&self, root: &mut Section, registry: &Registry, seed: u64) -> Result<Plan>;
+    /// Reads the keys of its [`Entry`](crate::registry::Entry) from the top level of a config, and
+    /// its arms and jobs within `budget`.
+    fn plan(
+        &self,
+        root: &mut Section,
+        registry: &Registry,
+        seed: u64,
+        budget: Budget,
+    ) -> Result<Plan>;
 
     /// Its top-level keys that cannot change a run's record. A job's fingerprint leaves them out.
     fn unrecorded_keys(&self) -> &'static [&'static str] {
@@ -63,8 +69,6 @@ pub struct Plan {
     pub subject: &'static str,
     /// One for each of those tables.
     pub simulations: Vec<(Identity, Box<dyn Simulation>)>,
-    /// The size of the arms that they keep.
-    pub footprint: Footprint,
     /// Tables that need no run, such as the arms' means.
     pub facts: Facts,
     /// Every table and figure that the report may hold.

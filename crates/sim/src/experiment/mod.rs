@@ -26,13 +26,14 @@ pub use marks::marks;
 pub use plot::Bands;
 pub(crate) use present::present;
 pub use quantity::{Quantity, Spread};
+pub use size::Budget;
 
 use cells::Cells;
 use plot::{Looks, PLOT};
 use published::{Claim, PUBLISHED};
 use sweep::{SWEEP, Sweep};
 
-use crate::Result;
+use crate::{Result, limits};
 
 use crate::config::{Document, KeyPath, Param, Section, Table as Settings, Value};
 
@@ -101,6 +102,9 @@ impl Experiment {
         ]
         .concat();
         let sweep = Sweep::read(&mut root, document, &fixed)?;
+        // These are read against the cells, which may be slow to plan.
+        root.count_tables(&PLOT, limits::PLOTS)?;
+        root.count_tables(&PUBLISHED, limits::PUBLISHED)?;
         let cells = Cells::plan(&document.without(&OVERALL).remembering(), &sweep, registry)?;
 
         let scope = published::Scope {

@@ -1,45 +1,81 @@
 //! The limits on products of sizes, such as arms times cells.
 
 use super::sweep::{SWEEP, Sweep};
-use super::{Plan, RUNS};
-use crate::config::{Document, KeyPath};
+use super::{Identity, RUNS, Simulation};
+use crate::arms::Footprint;
+use crate::config::{Param, Section};
 use crate::{Result, limits};
 
-/// Refuses an experiment that would be too large if each of its cells were like `plan`.
-/// So a sweep is refused at its first large cell, and not once it has filled the memory.
-pub(super) fn check(document: &Document, sweep: &Sweep, plan: &Plan, runs: u64) -> Result<()> {
-    let each = || plan.simulations.iter().map(|(_, simulation)| simulation);
-    let jobs = plan.simulations.len() as u64;
-    let width: u64 = each().map(|job| job.width() as u64).sum();
-    let points: u64 = each().map(|job| job.points() as u64).sum();
-    let (arms, values) = (plan.footprint.arms as u64, plan.footprint.values as u64);
-    let swept = SWEEP.name;
-    let widest = if sweep.is_empty() {
-        plan.subject
-    } else {
-        swept
-    };
-    #[rustfmt::skip]
-    let sizes = [
-        (RUNS.name, runs * jobs, limits::RUNS, "runs"),
-        (widest, points, limits::POINTS, "points of curves and arms"),
-        (swept, jobs, limits::SWEPT_JOBS, "policies or bounds"),
-        (swept, arms, limits::SWEPT_ARMS, "arms"),
-        (swept, values, limits::SWEPT_VALUES, "values of arms"),
-        (RUNS.name, runs * width, limits::RECORDED, "recorded numbers"),
-    ];
-    for (key, size, limit, what) in sizes {
-        let total = size.saturating_mul(sweep.cells() as u64);
-        if total > limit {
-            let basis = match sweep.cells() {
-                1 => String::new(),
-                cells => format!(" ({cells} cells of up to {size})"),
-            };
-            let fault = format!(
-                "makes {total} {what} in all{basis}, and the limit is {limit:e}; split the experiment up"
-            );
-            return Err(document.fault(&KeyPath::root().key(key), fault));
+/// Refuses an experiment that would be too large if each of its cells were like the one being read.
+/// So it is refused at its first large cell, and not once it has filled the memory.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    runs: u64,
+    cells: u64,
+    is_swept: bool,
+}
+
+impl Budget {
+    pub(super) fn new(sweep: &Sweep, runs: u64) -> Self {
+        Self {
+            runs,
+            cells: sweep.cells() as u64,
+            is_swept: !sweep.is_empty(),
         }
     }
-    Ok(())
+
+    /// Checks the arms that the jobs keep. `root` is the top level of the config.
+    pub fn check_arms(self, root: &Section, Footprint { arms, values }: Footprint) -> Result<()> {
+        self.check(root, &SWEEP, arms as u64, limits::SWEPT_ARMS, "arms")?;
+        self.check(
+            root,
+            &SWEEP,
+            values as u64,
+            limits::SWEPT_VALUES,
+            "values of arms",
+        )
+    }
+
+    /// Reads a job from each table under `subject`. The records of a plan's jobs are of one size,
+    /// so the first job settles the limits before the others are built.
+    pub fn read_jobs<'a>(
+        self,
+        root: &mut Section<'a>,
+        subject: &Param,
+        mut read: impl FnMut(&mut Section<'a>) -> Result<(Identity, Box<dyn Simulation>)>,
+    ) -> Result<Vec<(Identity, Box<dyn Simulation>)>> {
+        let jobs = root.count_tables(subject, limits::POLICIES)? as u64;
+        let top = Section::root(root.document());
+        let widest = if self.is_swept { &SWEEP } else { subject };
+        self.check(&top, &RUNS, self.runs * jobs, limits::RUNS, "runs")?;
+        root.tables(subject, limits::POLICIES, |section| {
+            let (identity, simulation) = read(section)?;
+            let points = jobs * simulation.points() as u64;
+            let recorded = self.runs * jobs * simulation.width() as u64;
+            self.check(
+                &top,
+                widest,
+                points,
+                limits::POINTS,
+                "points of curves and arms",
+            )?;
+            self.check(&top, &SWEEP, jobs, limits::SWEPT_JOBS, "policies or bounds")?;
+            self.check(&top, &RUNS, recorded, limits::RECORDED, "recorded numbers")?;
+            Ok((identity, simulation))
+        })
+    }
+
+    fn check(self, root: &Section, key: &Param, size: u64, limit: u64, what: &str) -> Result<()> {
+        let total = size.saturating_mul(self.cells);
+        if total <= limit {
+            return Ok(());
+        }
+        let basis = match self.cells {
+            1 => String::new(),
+            cells => format!(" ({cells} cells of up to {size})"),
+        };
+        Err(root.fault(key, format!(
+            "makes {total} {what} in all{basis}, and the limit is {limit:e}; split the experiment up"
+        )))
+    }
 }

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use bounds::family::Gaussian;
 use bounds::validity::Holds;
 use bounds::{Bound, Chernoff, Interval};
+use rand::RngExt;
+use rand::seq::IndexedRandom;
 use sim::bound::{AnyBound, Blueprint, BoundBuilder, Context, Method, Parameter, when};
 use sim::config::{Param, Section};
 use sim::family::Assumption;
@@ -238,4 +240,45 @@ fn an_outside_bound_with_a_key_of_its_own_can_be_an_index() {
         experiment.unwrap().config()["policy"][0]["spread"],
         2.0.into()
     );
+}
+
+#[test]
+fn no_data_makes_a_bound_panic_or_give_a_nan() {
+    const VALUES: [f64; 10] = [
+        0.0,
+        1.0,
+        0.5,
+        1e-300,
+        1e-9,
+        0.999_999_999_999,
+        -1.0,
+        7.0,
+        1e50,
+        1e300,
+    ];
+    let (rng, mut answers) = (&mut policies::stream(&[4]), 0);
+    for entry in Registry::default().bounds.entries() {
+        for delta in ["1e-40", "0.05", "0.999"] {
+            let query = query(entry.name, &format!("delta = {delta}")).unwrap();
+            for _ in 0..40 {
+                let pair = [(); 2].map(|()| *VALUES.choose(rng).unwrap());
+                let length = rng.random_range(1..8);
+                let data: Vec<f64> = (0..length).map(|_| *pair.choose(rng).unwrap()).collect();
+                let Ok(answer) = query.of_values(data.clone(), Rows::All) else {
+                    continue;
+                };
+                let table = answer.into_table();
+                for column in ["estimate", "lower", "upper"] {
+                    let has_nan = table.reals(column).unwrap().iter().any(|x| x.is_nan());
+                    assert!(
+                        !has_nan,
+                        "{column} of {}, δ = {delta}: {data:?}",
+                        entry.name
+                    );
+                }
+                answers += 1;
+            }
+        }
+    }
+    assert!(answers > 1000, "only {answers} answers");
 }

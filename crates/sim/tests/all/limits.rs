@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::process::Command;
 
+use crate::bound_registry::bounds_config;
 use crate::support::{Outcome, Scratch, TWO_ARMS, config};
 
 /// Runs `sim check` on `a.toml` with 400 MB of address space, which must end in a refusal.
@@ -20,16 +21,30 @@ fn race(top: &str, arms: u64, policies: usize) -> String {
     config(top, &arms, &(0..policies).map(policy).collect::<Vec<_>>())
 }
 
+/// Allowed so far, but its policies would not fit under the cap.
+fn large(top: &str) -> String {
+    race(&format!("horizon = 9\n{top}"), 100_000, 100).replace("'ucb'", "'optimistic'")
+}
+
+fn changes(count: usize) -> String {
+    let change = |at| format!("[[change]]\nat = {at}\nbest = 0.6\n");
+    (1..=count).map(change).collect()
+}
+
+fn discrete(arms: usize, values: usize) -> String {
+    let values: Vec<_> = (0..values).collect();
+    format!("distribution = 'discrete'\ncount = {arms}\nvalues = {values:?}")
+}
+
 fn range(key: &str, to: f64, points: usize) -> String {
     format!("[[sweep]]\nkey = {key}\nfrom = 2\nto = {to}\npoints = {points}\n")
 }
 
 #[test]
 fn each_size_has_a_limit() {
-    let formula = |index: String| {
-        let policy = format!("type = 'formula'\nindex = '{index}'");
-        config("horizon = 9", TWO_ARMS, &[policy])
-    };
+    const ONE_ARM: &str = "distribution = 'gaussian'\nmeans = 0";
+    let policy = |horizon, keys: &str| config(&format!("horizon = {horizon}"), TWO_ARMS, &[keys]);
+    let formula = |index: String| policy("9", &format!("type = 'formula'\nindex = '{index}'"));
     let keys: Vec<_> = (0..2001).map(|nth| format!("k{nth}")).collect();
     for (text, cause) in [
         (race("horizon = 2e12", 2, 1), "from 1 to 1e12"),
@@ -40,6 +55,49 @@ fn each_size_has_a_limit() {
         (
             race("", 2, 1) + &range(&format!("{keys:?}"), 3.0, 2),
             "2000 keys",
+        ),
+        (race("horizon = 9\ntrace = 1", 1001, 1), "at most 1000 arms"),
+        (
+            race("horizon = 9", 2, 1) + &changes(1001),
+            "from 1 to 1000,",
+        ),
+        (
+            race("horizon = 9", 100_000, 1) + &changes(11),
+            "from 1 to 10,",
+        ),
+        (
+            race("", 2, 1) + &range("'horizon'", 3.0, 2).repeat(17),
+            "from 1 to 16,",
+        ),
+        (large("") + &"[[plot]]\n".repeat(101), "from 1 to 100,"),
+        (
+            large("") + &"[[published]]\n".repeat(1001),
+            "from 1 to 1000,",
+        ),
+        (policy("2e7", "type = 'rb-sda'"), "at most 1e7"),
+        (
+            policy("1e9", "type = 'sliding-window'\nwindow = 2e7"),
+            "to 1e7",
+        ),
+        (
+            policy("9", &format!("type = 'ucb'\nlabel = '{}'", "x".repeat(201))),
+            "than 200",
+        ),
+        (
+            bounds_config("horizon = 2e9", ONE_ARM, &["type = 'bregman'"]),
+            "to 1e9",
+        ),
+        (
+            bounds_config(
+                "horizon = 1e9\nregions.at = [2e6]",
+                ONE_ARM,
+                &["type = 'bregman'"],
+            ),
+            "regions.at",
+        ),
+        (
+            config("horizon = 9", &discrete(100_000, 101), &["type = 'ucb'"]),
+            "at most 1e7 values",
         ),
         (formula("(".repeat(33) + "n" + &")".repeat(33)), "32 deep"),
         (formula("n+".repeat(500) + "n"), "at most 1000"),
@@ -61,6 +119,15 @@ fn so_has_each_product_of_sizes() {
         (
             race("horizon = 1e9\ntrace = 1", 1000, 100) + &range("'seed'", 3.0, 2),
             "points of curves",
+        ),
+        (large("runs = 2e5"), "recorded numbers"),
+        (
+            large("runs = 1") + &changes(10) + &range("'seed'", 3.0, 2),
+            "2200000 arms in all",
+        ),
+        (
+            config(brief, &discrete(10_000, 1000), &["type = 'ucb'"]) + &range("'seed'", 7.0, 6),
+            "60000000 values",
         ),
         (race("horizon = 1e9", 2, 10) + &seeds, "points of curves"),
         (race(brief, 2, 100) + &seeds, "1000000 policies or bounds"),

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use policies::best_arm::Goal;
 
-use super::{HORIZON, Kind, Labels, Plan, Quantity, Simulation, Spread};
+use super::{Budget, HORIZON, Kind, Labels, Plan, Quantity, Simulation, Spread};
 use crate::arms::{ARMS, Arm, Environment, Footprint};
 use crate::config::{Param, Section, Table as Settings};
 use crate::figure::Figure;
@@ -80,7 +80,13 @@ pub(super) fn entry() -> Entry<dyn Kind> {
 struct BestArm;
 
 impl Kind for BestArm {
-    fn plan(&self, root: &mut Section, registry: &Registry, seed: u64) -> Result<Plan> {
+    fn plan(
+        &self,
+        root: &mut Section,
+        registry: &Registry,
+        seed: u64,
+        budget: Budget,
+    ) -> Result<Plan> {
         let (delta, epsilon) = (root.get(&DELTA)?, root.get(&EPSILON)?);
         if epsilon < 0.0 {
             return Err(root.fault(&EPSILON, "cannot be negative"));
@@ -102,7 +108,8 @@ impl Kind for BestArm {
             registry,
         };
         let mut labels = Labels::default();
-        let simulations = root.tables(&POLICY, limits::POLICIES, |section| {
+        budget.check_arms(root, Footprint::of(arms))?;
+        let simulations = budget.read_jobs(root, &POLICY, |section| {
             let (identity, rule) = rule::read(section, &problem, &mut labels)?;
             let trial = Arc::clone(&trial);
             let entrant: Box<dyn Simulation> = Box::new(Entrant { trial, rule });
@@ -111,7 +118,6 @@ impl Kind for BestArm {
         Ok(Plan {
             subject: POLICY.name,
             simulations,
-            footprint: Footprint::of(arms),
             facts: facts::prepare(Arc::clone(&trial), registry),
             outputs: Outputs::new(
                 summary::TABLES.into_iter().chain(facts::TABLES),

@@ -9,7 +9,9 @@ mod summary;
 
 use std::sync::Arc;
 
-use super::{HORIZON, Identity, Kind, LABEL, Labels, Plan, Quantity, Simulation, Spread, marks};
+use super::{
+    Budget, HORIZON, Identity, Kind, LABEL, Labels, Plan, Quantity, Simulation, Spread, marks,
+};
 use crate::arms::{ARMS, Environment, Footprint};
 use crate::bound::sequence::{self, INTERSECT, SIDE, Sequence};
 use crate::bound::{self, Context, DELTA, Parameter};
@@ -61,7 +63,13 @@ pub(super) fn entry() -> Entry<dyn Kind> {
 struct Bounds;
 
 impl Kind for Bounds {
-    fn plan(&self, root: &mut Section, registry: &Registry, seed: u64) -> Result<Plan> {
+    fn plan(
+        &self,
+        root: &mut Section,
+        registry: &Registry,
+        seed: u64,
+        budget: Budget,
+    ) -> Result<Plan> {
         let horizon = root.count(&HORIZON, limits::OBSERVATIONS)?;
         let (delta, side) = (root.get(&DELTA)?, sequence::side(root)?);
         let intersect = root.get(&INTERSECT)?;
@@ -89,13 +97,13 @@ impl Kind for Bounds {
             labels: Labels::default(),
             parameter: None,
         };
-        let simulations = root.tables(&BOUND, limits::POLICIES, |section| reader.read(section))?;
+        budget.check_arms(root, Footprint::of(source.environment.arms()))?;
+        let simulations = budget.read_jobs(root, &BOUND, |section| reader.read(section))?;
         let regions = regions::table(root, &source, delta)?;
         let extra = regions.as_ref().map(Table::name);
         Ok(Plan {
             subject: BOUND.name,
             simulations,
-            footprint: Footprint::of(source.environment.arms()),
             outputs: Outputs::new(
                 summary::TABLES.into_iter().chain(extra),
                 figures::NAMES.into_iter().chain(extra),

@@ -12,8 +12,10 @@ mod trace;
 
 use std::sync::Arc;
 
-use super::{HORIZON, Kind, Labels, Plan, Quantity, Simulation, Spread, marks, one_panel_each};
-use crate::arms::{ARMS, CHANGE, Environment, Footprint, Timeline};
+use super::{
+    Budget, HORIZON, Kind, Labels, Plan, Quantity, Simulation, Spread, marks, one_panel_each,
+};
+use crate::arms::{ARMS, CHANGE, Environment, Timeline};
 use crate::config::{Param, Section, Table as Settings};
 use crate::figure::Figure;
 use crate::policy::{self, POLICY, Problem};
@@ -67,11 +69,19 @@ pub(super) fn entry() -> Entry<dyn Kind> {
 struct Regret;
 
 impl Kind for Regret {
-    fn plan(&self, root: &mut Section, registry: &Registry, seed: u64) -> Result<Plan> {
+    fn plan(
+        &self,
+        root: &mut Section,
+        registry: &Registry,
+        seed: u64,
+        budget: Budget,
+    ) -> Result<Plan> {
         let horizon = root.count(&HORIZON, limits::HORIZON)?;
         let engine = root.choice(&ENGINE, None, &ENGINES)?;
         let environment = Environment::read_instances(root, registry, seed)?;
+        budget.check_arms(root, Timeline::least_footprint(root, &environment)?)?;
         let timeline = Timeline::read(root, registry, &environment, horizon)?;
+        budget.check_arms(root, timeline.footprint)?;
         let arms = timeline.lasting_facts(environment.arms());
         let mut marks = marks(horizon);
         marks.extend(&timeline.rounds);
@@ -102,7 +112,7 @@ impl Kind for Regret {
             registry,
         };
         let (mut labels, mut has_optimist) = (Labels::default(), false);
-        let simulations = root.tables(&POLICY, limits::POLICIES, |section| {
+        let simulations = budget.read_jobs(root, &POLICY, |section| {
             let (identity, strategy) = policy::read(section, &problem, &mut labels)?;
             has_optimist |= strategy.optimist().is_some();
             let (course, strategy) = (Arc::clone(&course), strategy.into());
@@ -124,9 +134,6 @@ impl Kind for Regret {
         Ok(Plan {
             subject: POLICY.name,
             simulations,
-            footprint: (course.segments()).fold(Footprint::default(), |total, (_, environment)| {
-                total + Footprint::of(environment.arms())
-            }),
             outputs: outputs(&course, constant.is_some()),
             facts: Box::new(move || facts(&course, constant)),
             notation: policy::NOTATION,
