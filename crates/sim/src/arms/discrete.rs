@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use bounds::Interval;
+use bounds::{Interval, Transform};
 use policies::rewards::{Block, DiscreteRewards};
 use policies::{Rewards, Stream};
 
@@ -140,6 +140,17 @@ impl Rewards for Deferred {
 
     fn leap(&self, rng: &mut Stream, room: f64, fence: f64, limit: u64) -> Block {
         self.law().leap(rng, room, fence, limit)
+    }
+
+    fn leap_transformed(
+        &self,
+        transform: Transform,
+        rng: &mut Stream,
+        room: f64,
+        fence: f64,
+        limit: u64,
+    ) -> Block {
+        (self.law()).leap_transformed(transform, rng, room, fence, limit)
     }
 }
 

@@ -32,6 +32,7 @@ macro_rules! delegate {
     )*};
 }
 
+#[deny(clippy::missing_trait_methods)]
 impl Model for Transformed {
     const SUMS_OBSERVATIONS: bool = false;
 
