@@ -213,6 +213,13 @@ fn a_figure_replaces_a_file_only_if_told_to_and_never_the_data() {
 }
 
 #[test]
+fn truth_values_are_bernoulli_data() {
+    let scratch = with_data("\u{feff}Day;Won\r\nMon;TRUE\r\nTue;FALSE\r\nWed;TRUE\r\n");
+    let from_sums = ask(&scratch, "--family bernoulli --n 3 --sum 2");
+    assert_eq!(ask(&scratch, "--family bernoulli x.csv"), from_sums);
+}
+
+#[test]
 fn a_number_can_be_a_header() {
     let scratch = with_data("2024\n3\n5\n");
     assert_eq!(

@@ -45,6 +45,17 @@ fn names_reach_the_tables_and_figures_and_missing_cells_are_reported() {
 }
 
 #[test]
+fn many_arms_with_missing_cells_share_a_note() {
+    let rows: String = (0..30)
+        .map(|arm| format!("a{arm},1.5\na{arm},NA\n"))
+        .collect();
+    let scratch = scratch(&format!("arm,reward\n{rows}"), "arm_column = 'arm'");
+    let printed = scratch.succeeds("check study/a.toml");
+    assert_eq!(printed.matches("left out 1 empty").count(), 20);
+    assert!(printed.contains("10 empty or NA cells of the other arms"));
+}
+
+#[test]
 fn the_digest_follows_the_data_and_not_its_form() {
     let wide = digest(WIDE, "columns = ['NEW', 1]").unwrap();
     assert_eq!(wide, digest(LONG, "arm_column = 'arm'").unwrap());
