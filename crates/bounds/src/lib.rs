@@ -15,7 +15,6 @@
 
 mod bercu_touati;
 mod betting;
-mod binomial;
 mod bound;
 mod bounded;
 mod bregman;

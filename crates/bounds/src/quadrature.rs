@@ -36,17 +36,19 @@ pub fn log_concave(
     peak: f64,
     spread: f64,
 ) -> Integral {
-    integrate(density, domain, peak, spread, 1e-6)
+    // An edge may be a singularity, at which the two rules err alike.
+    integrate(density, domain, peak, spread, [1e-6, 1e-10])
 }
 
-/// [`log_concave`], trusting a whole side of the peak if the two rules agree there to `tolerance`.
-/// For a density without kinks or singularities a loose one loses nothing.
+/// [`log_concave`], trusting a whole side of the peak if the two rules agree there to `tolerance`,
+/// or to `at_edge` if it reaches the domain's edge. For a density without kinks or singularities
+/// loose ones lose nothing.
 pub(crate) fn integrate(
     density: impl Fn(f64) -> (f64, f64),
     domain: Interval,
     peak: f64,
     spread: f64,
-    tolerance: f64,
+    [tolerance, at_edge]: [f64; 2],
 ) -> Integral {
     let (top, weight_at_peak) = density(peak);
     let relative = |x: f64| {
@@ -61,6 +63,8 @@ pub(crate) fn integrate(
     for edge in [domain.lower, domain.upper] {
         if edge != peak {
             let mut end = tail_end(|x| -relative(x).0, peak, edge, spread);
+            let reaches_edge = (end - peak).abs() > 0.999 * (edge - peak).abs();
+            let tolerance = if reaches_edge { at_edge } else { tolerance };
             // One panel over a long tail would have no node on the bend at the peak.
             for _ in 0..4 {
                 if (end - peak).abs() > 16.0 * spread {

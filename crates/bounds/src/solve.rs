@@ -1,5 +1,7 @@
 //! The one solver that turns evidence into the end of a confidence set.
 
+use std::cell::Cell;
+
 use crate::Level;
 
 /// The evidence against a value, which a confidence set keeps at or under its level.
@@ -9,6 +11,38 @@ pub struct Evidence {
     pub value: f64,
     /// Its derivative in the value tested. A rough one only slows the solver.
     pub slope: f64,
+}
+
+impl Evidence {
+    /// The level ℓ at which the radius `root`·√ℓ + `line`·ℓ reaches the size of `offset`.
+    #[inline]
+    pub(crate) fn of_root_and_line(root: f64, line: f64, offset: f64) -> Self {
+        let radical = (root * root + 4.0 * line * offset.abs()).sqrt();
+        if radical == 0.0 {
+            return Self {
+                value: 0.0,
+                slope: 0.0,
+            };
+        }
+        let signed_root = 2.0 * offset / (root + radical);
+        Self {
+            value: signed_root * signed_root,
+            slope: 2.0 * signed_root / radical,
+        }
+    }
+}
+
+/// The slope of a function that has no formula for it, from the last two values that it took.
+#[derive(Default)]
+pub(crate) struct Secant(Cell<Option<(f64, f64)>>);
+
+impl Secant {
+    /// Takes the function's `value` at `x`. `None` the first time.
+    #[inline]
+    pub(crate) fn slope(&self, x: f64, value: f64) -> Option<f64> {
+        let (before, earlier) = self.0.replace(Some((x, value)))?;
+        Some((value - earlier) / (x - before))
+    }
 }
 
 /// A set that reaches this far, or this close to zero, is taken to reach the edge of its range.

@@ -9,10 +9,10 @@
 //! with c = 0, as in their experiments.
 
 use bounds::family::{ChiSquare, HalfMixture, Poisson};
-use bounds::solve::crossing;
-use bounds::special::{deviance, scaled_gamma};
+use bounds::solve::smooth_crossing;
+use bounds::special::GammaLaw;
 use bounds::validity::Asymptotic;
-use bounds::{Binary, Bound, ClopperPearson, Evidence, Family, Level, Side, Tally};
+use bounds::{Binary, Bound, ClopperPearson, Evidence, Family, Level, Model, Side, Tally};
 
 /// The quantiles of Beta(1 + S, 1 + n − S), for coins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,16 +63,10 @@ pub struct GammaQuantile;
 
 /// Minus the logarithm of the posterior's tail on one `side` of `mean`.
 fn against_count(side: Side, tally: &Tally, mean: f64) -> Evidence {
-    let (shape, x) = (1.0 + tally.sum, tally.n * mean);
-    let ln_tail = match side {
-        Side::Lower => xsf::log_gammainc(shape, x),
-        Side::Upper => xsf::log_gammaincc(shape, x),
-    };
-    // The density of the mean's logarithm.
-    let ln_density = -deviance(shape, x, shape - x).0 - scaled_gamma(shape).ln();
+    let tail = GammaLaw::new(1.0 + tally.sum).tail(side, tally.n * mean);
     Evidence {
-        value: -ln_tail,
-        slope: side.sign() * (ln_density - ln_tail).exp() / mean,
+        value: -tail.ln,
+        slope: side.sign() * tail.hazard / mean,
     }
 }
 
@@ -98,9 +92,9 @@ impl Bound for GammaQuantile {
         evidence.value.is_finite().then_some(evidence)
     }
 
-    fn convex_up_to(&self, tally: &Tally) -> f64 {
-        // The posterior's hazard rises everywhere, but far out the slope loses digits.
-        tally.mean() + 100.0 * (1.0 + tally.sum).sqrt() / tally.n
+    fn convex_up_to(&self, _tally: &Tally) -> f64 {
+        // The posterior's hazard rises.
+        f64::INFINITY
     }
 }
 
@@ -108,12 +102,13 @@ impl Bound for GammaQuantile {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DegreesQuantile;
 
-/// As [`against_count`], with only a rough slope.
+/// As [`against_count`].
 fn against_degrees(side: Side, tally: &Tally, mean: f64) -> Evidence {
-    Evidence {
-        value: -ChiSquare.ln_share(tally.n, tally.mean(), side, mean),
-        slope: (tally.n * mean - tally.sum) / ChiSquare.variance(mean),
-    }
+    let (n, centre) = (tally.n, tally.mean());
+    let value = -ChiSquare.ln_share(n, centre, side, mean);
+    let ln_density = -n * ChiSquare.kl(centre, mean) - ChiSquare.volume(n)(centre).ln();
+    let slope = side.sign() * (ln_density + value).exp() / ChiSquare.variance(mean);
+    Evidence { value, slope }
 }
 
 impl Bound for DegreesQuantile {
@@ -137,6 +132,12 @@ impl Bound for DegreesQuantile {
         let is_computable = ChiSquare.computable_range().contains(mean);
         is_computable.then(|| against_degrees(Side::of(mean - tally.mean()), tally, mean))
     }
+
+    fn convex_up_to(&self, tally: &Tally) -> f64 {
+        // The hazard of k rises, and k is convex in the mean. Far out, the slope loses digits.
+        let sd = 2.0 / (tally.n * ChiSquare.variance(tally.mean())).sqrt();
+        ChiSquare.mean(ChiSquare.parameter(tally.mean()) + 30.0 * sd)
+    }
 }
 
 /// Where `against` passes `level`, for a posterior whose standard deviation is roughly `spread`.
@@ -154,5 +155,5 @@ fn quantile(
     }
     let guess = mean + side.sign() * spread * (1.5 * level.get()).sqrt();
     let edge = family.computable_range().end(side);
-    crossing(|x| against(side, tally, x), level, mean, edge, guess)
+    smooth_crossing(|x| against(side, tally, x), level, mean, edge, guess)
 }

@@ -1,9 +1,8 @@
 //! The exact chance that n sorted uniforms U₁ ≤ … ≤ Uₙ stay over some line through a given point.
 
 use crate::Interval;
-use crate::binomial::ln_scaled_factorial;
-use crate::quadrature::log_concave;
-use crate::special::deviance;
+use crate::quadrature::integrate;
+use crate::special::{deviance, scaled_gamma};
 
 /// The line through (`rank`, `height`) that rises by `step` from each rank to the next.
 #[derive(Clone, Copy)]
@@ -69,7 +68,7 @@ impl SortedUniforms {
         let rescued = |from: f64, to: f64, before: bool| {
             let density = |step| (self.touching(with(step), before).ln(), 0.0);
             if from < to && density(good).0.is_finite() {
-                log_concave(density, Interval::new(from, to), good, good)
+                integrate(density, Interval::new(from, to), good, good, [1e-6; 2])
                     .ln
                     .exp()
             } else {
@@ -135,6 +134,15 @@ impl SortedUniforms {
         let k = count as f64;
         -deviance(k, mean, k - mean).0 - self.ln_scaled_factorials[count]
     }
+}
+
+/// ln(k!·(e/k)ᵏ), which is what is left of ln k! once a deviance has taken its bulk.
+fn ln_scaled_factorial(k: f64) -> f64 {
+    if k == 0.0 {
+        return 0.0;
+    }
+    let gamma = scaled_gamma(k);
+    (k * gamma.factor).ln() + gamma.exponent
 }
 
 /// In lanes, so that it vectorises.

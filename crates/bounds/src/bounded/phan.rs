@@ -1,8 +1,6 @@
-use std::cell::Cell;
-
 use super::minorant::{Line, SortedUniforms};
-use crate::binomial::Binomial;
-use crate::solve::crossing;
+use crate::solve::{Secant, crossing};
+use crate::special::BetaLaw;
 use crate::validity::FixedTime;
 use crate::{Delta, Error, Evidence, Interval, Level, Side, Stream, Support};
 
@@ -115,11 +113,10 @@ fn anderson_cut(distances: &[f64], beta: f64) -> f64 {
 
 /// Gives a function the slope from its last two values, and `first` before it has two.
 fn with_secants(function: impl Fn(f64) -> f64, first: f64) -> impl Fn(f64) -> Evidence {
-    let last = Cell::new(None);
+    let secant = Secant::default();
     move |x| {
         let value = function(x);
-        let secant = |(at, earlier): (f64, f64)| (value - earlier) / (x - at);
-        let slope = last.replace(Some((x, value))).map_or(first, secant);
+        let slope = secant.slope(x, value).unwrap_or(first);
         Evidence { value, slope }
     }
 }
@@ -158,7 +155,7 @@ impl Stream for PhanThomasLearnedMiller {
             let rank = (n * (anderson_cut(&self.distances(side), beta) + beta))
                 .ceil()
                 .min(n);
-            let (_, ln_chance) = Binomial { n, p }.ln_mass_and_tail(Side::Upper, rank);
+            let ln_chance = BetaLaw::new(rank, n - rank + 1.0).tail(Side::Lower, p).ln;
             (p >= 1.0 || -ln_chance < self.level.get()) || {
                 let uniforms = SortedUniforms::new(self.sample.len());
                 p >= self.cut(side, &uniforms, self.beta(&uniforms))

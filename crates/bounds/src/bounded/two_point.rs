@@ -1,6 +1,6 @@
 //! Bentkus's bound on the tail of a sum, through the binomial law that dominates it.
 
-use crate::binomial::Binomial;
+use crate::special::BetaLaw;
 use crate::{Evidence, Level, Side};
 
 /// The sum G of n terms that are B with probability A²/(A² + B²), and otherwise −A²/B.
@@ -9,7 +9,9 @@ use crate::{Evidence, Level, Side};
 /// then or earlier, with probability at most E(G − x)₊²/(u − x)² for every cut x < u. So an
 /// imprecise cut can only widen a bound.
 pub struct TwoPointSum {
-    count: Binomial,
+    n: f64,
+    /// The chance of a term at B. The count of those terms is binomial.
+    p: f64,
     /// What one more term at B adds to G.
     step: f64,
 }
@@ -35,15 +37,16 @@ impl TwoPointSum {
         let odds = (sd / most).powi(2);
         let p = (odds / (1.0 + odds)).min(1f64.next_down());
         Self {
-            count: Binomial { n, p },
+            n,
+            p,
             step: most * (1.0 + odds),
         }
     }
 
     /// The least u whose bound is at most exp(−`level`).
     pub fn quantile(&self, level: Level) -> f64 {
-        let (Binomial { n, p }, level) = (self.count, level.get());
-        let top = self.count.excess(n);
+        let (n, p, level) = (self.n, self.p, level.get());
+        let top = self.excess(n);
         if level == 0.0 {
             return 0.0;
         } else if level >= -n * p.ln() {
@@ -60,7 +63,7 @@ impl TwoPointSum {
     /// −ln of the bound at a positive `sum`.
     pub fn evidence(&self, sum: f64) -> Evidence {
         let reached = sum / self.step;
-        if reached >= self.count.excess(self.count.n) {
+        if reached >= self.excess(self.n) {
             let (value, slope) = (f64::INFINITY, f64::INFINITY);
             return Evidence { value, slope };
         }
@@ -74,16 +77,26 @@ impl TwoPointSum {
         }
     }
 
+    /// How far `count` is over the count's mean.
+    fn excess(&self, count: f64) -> f64 {
+        self.n.mul_add(-self.p, count)
+    }
+
     fn spread(&self) -> f64 {
-        (self.count.n * self.count.p * (1.0 - self.count.p)).sqrt()
+        (self.n * self.p * (1.0 - self.p)).sqrt()
     }
 
     fn tail(&self, k: f64) -> Tail {
-        let (p, whole) = (self.count.p, self.spread().powi(2));
-        let (ln_point, ln_mass) = self.count.ln_mass_and_tail(Side::Upper, k);
-        // Summing by parts gives both moments from the mass at k.
-        let mean = k * (1.0 - p) * (ln_point - ln_mass).exp();
-        let variance = (whole - mean * (mean - self.count.excess(k) + p)).max(0.0);
+        let (p, whole) = (self.p, self.spread().powi(2));
+        let (ln_mass, mean) = if k > 0.0 {
+            // The count reaches k if the k-th of n uniforms is under p. Summing by parts gives both
+            // moments from the hazard of that.
+            let tail = BetaLaw::new(k, self.n - k + 1.0).tail(Side::Lower, p);
+            (tail.ln, tail.hazard)
+        } else {
+            (0.0, 0.0)
+        };
+        let variance = (whole - mean * (mean - self.excess(k) + p)).max(0.0);
         Tail {
             ln_mass,
             mean,
@@ -94,11 +107,11 @@ impl TwoPointSum {
     /// Finds the k for which the cut that is `best` for the tail from k lies between k − 1 and k.
     /// `best` is `None` if the tail starts too far out. Following it is Newton's method.
     fn best_cut(&self, start: f64, best: impl Fn(Tail) -> Option<f64>) -> (Tail, f64) {
-        let centre = -self.count.excess(0.0);
-        let (mut low, mut high) = (0.0, self.count.n - 1.0);
+        let centre = -self.excess(0.0);
+        let (mut low, mut high) = (0.0, self.n - 1.0);
         let mut k = (centre + start).ceil().clamp(low, high);
         for step in 0.. {
-            let (tail, ceiling) = (self.tail(k), self.count.excess(k));
+            let (tail, ceiling) = (self.tail(k), self.excess(k));
             let floor = if k > 0.0 { ceiling - 1.0 } else { -1e150 };
             let cut = best(tail).unwrap_or(f64::NEG_INFINITY);
             if cut < floor && k > low {

@@ -135,15 +135,15 @@ impl<F: Family> Bregman<F> {
         (level.get() + 0.5 * (n / self.c).ln_1p()) * (1.0 + self.c / n) / n
     }
 
-    /// The end of the set in which the `curve` of the tally stays under `level`.
+    /// The end that `search` finds, given the tally to use, the edge to stop at, and a guess at the
+    /// end of the two-sided set at `level`.
     #[inline]
-    fn solve<C: Fn(f64) -> Evidence>(
+    fn solve(
         &self,
         side: Side,
         tally: &Tally,
         level: Level,
-        curve: impl Fn(Tally) -> C,
-        solver: impl Fn(C, Level, f64, f64, f64) -> f64,
+        search: impl FnOnce(&Tally, f64, f64) -> f64,
     ) -> f64 {
         let (family, n) = (&self.family, tally.n);
         let (tally, unit) = if family.is_scale_free() {
@@ -156,7 +156,7 @@ impl<F: Family> Bregman<F> {
             let guess = family
                 .rough_bregman_end(side, &tally, self.c, level)
                 .unwrap_or_else(|| rough_end(family, mean, self.budget(n, level), side.sign()));
-            solver(curve(tally), level, mean, edge, guess)
+            search(&tally, edge, guess)
         } else {
             edge
         };
@@ -179,14 +179,16 @@ impl<F: Family> Bound for Bregman<F> {
     }
 
     fn end(&self, side: Side, tally: &Tally, level: Level) -> f64 {
-        let curve = |tally| self.curve(&tally);
-        match self.family.constant_sd() {
-            Some(sd) => {
-                tally.mean() + side.sign() * sd * (2.0 * self.budget(tally.n, level)).sqrt()
-            }
-            None if F::IS_DISCRETE => self.solve(side, tally, level, curve, crossing),
-            None => self.solve(side, tally, level, curve, smooth_crossing),
+        if let Some(sd) = self.family.constant_sd() {
+            return tally.mean() + side.sign() * sd * (2.0 * self.budget(tally.n, level)).sqrt();
         }
+        self.solve(side, tally, level, |tally, edge, guess| {
+            if F::IS_DISCRETE {
+                crossing(self.curve(tally), level, tally.mean(), edge, guess)
+            } else {
+                smooth_crossing(self.curve(tally), level, tally.mean(), edge, guess)
+            }
+        })
     }
 
     fn is_two_sided(&self) -> bool {

@@ -1,8 +1,8 @@
-use std::cell::Cell;
+use std::f64::consts::LN_2;
 
 use super::Bregman;
 use crate::family::HalfMixture;
-use crate::solve::crossing;
+use crate::solve::{Secant, crossing};
 use crate::validity::Anytime;
 use crate::{Bound, Evidence, Level, Side, Tally};
 
@@ -41,20 +41,15 @@ impl<F: HalfMixture> OneSided<F> {
     fn curve(&self, side: Side, tally: &Tally) -> impl Fn(f64) -> Evidence + use<'_, F> {
         let Bregman { family, c } = &self.whole;
         let (terms, n) = (self.whole.terms(tally, true), tally.n);
-        // The shares have no simple derivative, so their slope is the secant from the last call.
-        let last = Cell::new(None);
+        let secant = Secant::default();
         move |mean| {
             let terms = terms(mean);
             let half = Side::of(-side.sign() * terms.orientation);
             let posterior = family.ln_share(n + c, terms.estimate, half, terms.mean);
             let shift = posterior - family.ln_share(*c, terms.mean, half, terms.mean);
-            let secant = match last.replace(Some((mean, shift))) {
-                Some((before, shift_before)) => (shift - shift_before) / (mean - before),
-                None => 0.0,
-            };
             Evidence {
                 value: terms.evidence.value + shift,
-                slope: terms.evidence.slope + secant,
+                slope: terms.evidence.slope + secant.slope(mean, shift).unwrap_or(0.0),
             }
         }
     }
@@ -70,13 +65,11 @@ impl<F: HalfMixture> Bound for OneSided<F> {
     }
 
     fn end(&self, side: Side, tally: &Tally, level: Level) -> f64 {
-        self.whole.solve(
-            side,
-            tally,
-            level,
-            |tally| self.curve(side, &tally),
-            crossing,
-        )
+        // The half holds about half of the prior, and nearly all of the posterior.
+        let like = Level::new(level.get() - LN_2);
+        self.whole.solve(side, tally, like, |tally, edge, guess| {
+            crossing(self.curve(side, tally), level, tally.mean(), edge, guess)
+        })
     }
 
     fn is_monotone(&self) -> bool {

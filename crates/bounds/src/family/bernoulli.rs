@@ -1,7 +1,7 @@
 use std::f64::consts::TAU;
 
 use super::{Divergence, Family, HalfMixture, Volume, is_fraction};
-use crate::special::{deviance, scaled_gamma};
+use crate::special::{BetaLaw, deviance, scaled_gamma};
 use crate::{Interval, Level, Model, Side, Tally};
 
 /// Coins, by their probability of success. Its bounds also cover the mean of any law on \[0, 1\].
@@ -93,10 +93,7 @@ impl Family for Bernoulli {
 
 impl HalfMixture for Bernoulli {
     fn ln_share(&self, weight: f64, centre: f64, side: Side, cut: f64) -> f64 {
-        let (successes, failures) = (weight * centre, weight * (1.0 - centre));
-        match side {
-            Side::Lower => xsf::betainc(successes, failures, cut).ln(),
-            Side::Upper => xsf::betaincc(successes, failures, cut).ln(),
-        }
+        let mixture = BetaLaw::new(weight * centre, weight * (1.0 - centre));
+        mixture.tail(side, cut).ln
     }
 }

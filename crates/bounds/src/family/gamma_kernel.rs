@@ -1,5 +1,5 @@
 use super::{Divergence, Family, HalfMixture, Volume};
-use crate::special::{deviance, rough_log_gap_root, scaled_gamma};
+use crate::special::{GammaLaw, deviance, rough_log_gap_root, scaled_gamma};
 use crate::{Level, Model, Side, Tally};
 
 /// A model whose statistic has a gamma law of known shape. That alone makes it a [`Family`].
@@ -87,9 +87,6 @@ impl<M: GammaKernel> HalfMixture for M {
         // The mixture is a gamma law over the rate, which falls as the mean rises.
         let shape = weight * self.kernel_shape();
         let rate = shape * (centre / cut);
-        match side {
-            Side::Lower => xsf::log_gammaincc(shape + 1.0, rate),
-            Side::Upper => xsf::log_gammainc(shape + 1.0, rate),
-        }
+        GammaLaw::new(shape + 1.0).tail(side.opposite(), rate).ln
     }
 }

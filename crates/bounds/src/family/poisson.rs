@@ -1,6 +1,6 @@
 use super::{Divergence, Family, HalfMixture, Volume, is_fraction};
 use crate::model::supported;
-use crate::special::{deviance, scaled_gamma};
+use crate::special::{GammaLaw, deviance, scaled_gamma};
 use crate::{Error, Interval, Model, Side, Tally};
 
 /// Counts, by their mean.
@@ -57,9 +57,6 @@ impl Family for Poisson {
 
 impl HalfMixture for Poisson {
     fn ln_share(&self, weight: f64, centre: f64, side: Side, cut: f64) -> f64 {
-        match side {
-            Side::Lower => xsf::log_gammainc(weight * centre, weight * cut),
-            Side::Upper => xsf::log_gammaincc(weight * centre, weight * cut),
-        }
+        GammaLaw::new(weight * centre).tail(side, weight * cut).ln
     }
 }

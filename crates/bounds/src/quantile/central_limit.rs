@@ -61,8 +61,11 @@ impl Bound for CentralLimit {
     }
 
     fn evidence(&self, tally: &Tally, mean: f64) -> Option<Evidence> {
-        let law = |z: f64| (-0.5 * (z * z + TAU.ln()), xsf::log_ndtr(-z));
-        pivot_evidence(tally, mean, self.error(tally)?, law)
+        pivot_evidence(tally, mean, self.error(tally)?, |z| {
+            let value = -xsf::log_ndtr(-z);
+            let slope = (value - 0.5 * (z * z + TAU.ln())).exp();
+            Evidence { value, slope }
+        })
     }
 
     fn convex_up_to(&self, tally: &Tally) -> f64 {

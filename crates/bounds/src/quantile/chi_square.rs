@@ -1,7 +1,9 @@
+use super::rough_exponent;
 use crate::family::GammaKernel;
-use crate::special::{deviance, scaled_gamma};
+use crate::solve::smooth_crossing;
+use crate::special::{GammaLaw, rough_log_gap_root};
 use crate::validity::FixedTime;
-use crate::{Bound, Evidence, Level, Side, Tally};
+use crate::{Bound, Evidence, Interval, Level, Side, Tally};
 
 /// The exact interval from chi-square quantiles, at one time.
 ///
@@ -29,6 +31,19 @@ impl<M: GammaKernel> ChiSquareQuantile<M> {
     }
 }
 
+/// Minus the logarithm of the tail that bounds one `side`, by the mean over the sample's.
+#[inline]
+fn against(side: Side, shape: f64) -> impl Fn(f64) -> Evidence {
+    let law = GammaLaw::new(shape);
+    move |ratio| {
+        let tail = law.tail(side.opposite(), shape / ratio);
+        Evidence {
+            value: -tail.ln,
+            slope: side.sign() * tail.hazard / ratio,
+        }
+    }
+}
+
 impl<M: GammaKernel> Bound for ChiSquareQuantile<M> {
     type Validity = FixedTime;
     type Model = M;
@@ -38,15 +53,18 @@ impl<M: GammaKernel> Bound for ChiSquareQuantile<M> {
     }
 
     fn end(&self, side: Side, tally: &Tally, level: Level) -> f64 {
-        let (shape, tail) = (self.shape(tally), (-level.get()).exp());
-        let quantile = match side {
-            Side::Upper => xsf::gammaincinv(shape, tail).min(shape),
-            Side::Lower => xsf::gammainccinv(shape, tail).max(shape),
-        };
-        if quantile > 0.0 {
-            tally.mean() * (shape / quantile).min(f64::MAX)
-        } else {
-            f64::INFINITY
+        let shape = self.shape(tally);
+        let against = against(side, shape);
+        // A gamma law has over 0.3 on each side of its mean, unless its shape is under ½.
+        if (level.get() < 1.2 || shape < 0.5) && against(1.0).value >= level.get() {
+            return tally.mean();
+        }
+        // The median is about ⅓ under the mean.
+        let step = rough_log_gap_root(rough_exponent(level) / shape, -side.sign());
+        let guess = (1.0 + 1.0 / (3.0 * shape)) / (1.0 + step);
+        match smooth_crossing(against, level, 1.0, Interval::POSITIVE.end(side), guess) {
+            f64::INFINITY => f64::INFINITY,
+            ratio => ratio * tally.mean(),
         }
     }
 
@@ -55,26 +73,18 @@ impl<M: GammaKernel> Bound for ChiSquareQuantile<M> {
     }
 
     fn evidence(&self, tally: &Tally, mean: f64) -> Option<Evidence> {
-        let (shape, side) = (self.shape(tally), Side::of(mean - tally.mean()));
-        let pivot = shape * (tally.mean() / mean);
-        let ln_tail = match side {
-            Side::Upper => xsf::log_gammainc(shape, pivot),
-            Side::Lower => xsf::log_gammaincc(shape, pivot),
-        };
-        // The density of the pivot's logarithm.
-        let ln_density = -deviance(shape, pivot, shape - pivot).0 - scaled_gamma(shape).ln();
-        ln_tail.is_finite().then(|| Evidence {
-            value: -ln_tail,
-            slope: side.sign() * (ln_density - ln_tail).exp() / mean,
-        })
+        let against = against(Side::of(mean - tally.mean()), self.shape(tally));
+        let Evidence { value, slope } = against(mean / tally.mean());
+        let slope = slope / tally.mean();
+        value.is_finite().then_some(Evidence { value, slope })
     }
 
     fn convex_up_to(&self, tally: &Tally) -> f64 {
-        // It is convex where E(y − Y | Y < y) ≥ 1 at the pivot y. That rises with y and with the
-        // shape a, and is 1.34 at y = 3a/4, a = 10. Far out, the slope loses digits.
+        // It is convex where E(y − Y | Y < y) ≥ 1 at the pivot y. That rises with y, and is over
+        // y/(a + 1 − y + 2y/(a + 2 − y)) for the shape a, so y ≥ a/2 + 2 is enough once a ≥ 8.
         let shape = self.shape(tally);
-        if shape >= 10.0 {
-            tally.mean() * (1.0 + (1e3 / shape.sqrt()).min(1.0 / 3.0))
+        if shape >= 8.0 {
+            tally.mean() * shape / (0.5 * shape + 2.0)
         } else {
             f64::NEG_INFINITY
         }

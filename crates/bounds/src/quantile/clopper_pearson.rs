@@ -1,9 +1,10 @@
-use std::f64::consts::{LN_2, PI};
+use std::f64::consts::LN_2;
 
-use crate::binomial::Binomial;
+use super::rough_exponent;
 use crate::family::{Bernoulli, rough_end};
 use crate::model::supported;
-use crate::solve::crossing;
+use crate::solve::smooth_crossing;
+use crate::special::BetaLaw;
 use crate::validity::FixedTime;
 use crate::{Bound, Error, Evidence, Interval, Level, Model, Side, Tally};
 
@@ -34,16 +35,19 @@ impl Model for Binary {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ClopperPearson;
 
+/// Minus the logarithm of the binomial tail that bounds p on one `side`.
 #[inline]
-fn against(side: Side, &Tally { n, sum, .. }: &Tally, p: f64) -> Evidence {
-    let (ln_mass, ln_tail) = Binomial { n, p }.ln_mass_and_tail(side.opposite(), sum);
-    let rate = match side {
-        Side::Upper => (n - sum) / (1.0 - p),
-        Side::Lower => -sum / p,
+fn against(side: Side, &Tally { n, sum, .. }: &Tally) -> impl Fn(f64) -> Evidence + use<> {
+    let law = match side {
+        Side::Lower => BetaLaw::new(sum, n - sum + 1.0),
+        Side::Upper => BetaLaw::new(sum + 1.0, n - sum),
     };
-    Evidence {
-        value: -ln_tail,
-        slope: rate * (ln_mass - ln_tail).exp(),
+    move |p| {
+        let tail = law.tail(side, p);
+        Evidence {
+            value: -tail.ln,
+            slope: side.sign() * tail.hazard / (p * (1.0 - p)),
+        }
     }
 }
 
@@ -67,15 +71,13 @@ impl Bound for ClopperPearson {
                 ln.exp()
             };
         } else if mean == edge
-            || (level.get() < LN_2 && against(side, tally, mean).value >= level.get())
+            || (level.get() < LN_2 && against(side, tally)(mean).value >= level.get())
         {
             return mean;
         }
-        // Half the square of the normal quantile, roughly, around the continuity correction.
-        let exponent = (level.get() - 0.5 * (4.0 * PI * level.get()).ln_1p()).max(0.01);
         let corrected = (mean + sign * 0.5 / n).clamp(0.0, 1.0);
-        let guess = rough_end(&Bernoulli, corrected, exponent / n, sign);
-        crossing(|p| against(side, tally, p), level, mean, edge, guess)
+        let guess = rough_end(&Bernoulli, corrected, rough_exponent(level) / n, sign);
+        smooth_crossing(against(side, tally), level, mean, edge, guess)
     }
 
     fn is_monotone(&self) -> bool {
@@ -88,7 +90,7 @@ impl Bound for ClopperPearson {
 
     #[inline]
     fn evidence(&self, tally: &Tally, mean: f64) -> Option<Evidence> {
-        Some(against(Side::of(mean - tally.mean()), tally, mean))
+        Some(against(Side::of(mean - tally.mean()), tally)(mean))
     }
 
     fn convex_up_to(&self, _tally: &Tally) -> f64 {

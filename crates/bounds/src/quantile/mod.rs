@@ -13,7 +13,16 @@ pub use chi_square::ChiSquareQuantile;
 pub use clopper_pearson::{Binary, ClopperPearson};
 pub use student::Student;
 
-use crate::{Evidence, Side, Tally};
+use std::f64::consts::PI;
+
+use crate::{Evidence, Level, Side, Tally};
+
+/// Roughly half the square of the normal quantile at `level`. That is the n·KL at which an exact
+/// tail reaches the level, so it starts the solver.
+#[inline]
+fn rough_exponent(level: Level) -> f64 {
+    (level.get() - 0.5 * (4.0 * PI * level.get()).ln_1p()).max(0.01)
+}
 
 /// The standard error of the mean, from the sample's own variance. It needs two observations.
 #[inline]
@@ -21,20 +30,20 @@ fn standard_error(tally: &Tally) -> Option<f64> {
     (tally.n >= 2.0).then(|| (tally.scatter / (tally.n * (tally.n - 1.0))).sqrt())
 }
 
-/// The evidence from a symmetric pivot, (mean − sample mean)/`error`, whose `law` gives the
-/// logarithms of its density and of its upper tail.
+/// The evidence from a symmetric pivot, (mean − sample mean)/`error`, given that `against` each
+/// size of the pivot.
 #[inline]
 fn pivot_evidence(
     tally: &Tally,
     mean: f64,
     error: f64,
-    law: impl Fn(f64) -> (f64, f64),
+    against: impl Fn(f64) -> Evidence,
 ) -> Option<Evidence> {
     let offset = mean - tally.mean();
     let pivot = offset.abs() / error;
-    let (ln_density, ln_tail) = law(pivot.is_finite().then_some(pivot)?);
-    ln_tail.is_finite().then(|| Evidence {
-        value: -ln_tail,
-        slope: Side::of(offset).sign() * (ln_density - ln_tail).exp() / error,
+    let Evidence { value, slope } = against(pivot.is_finite().then_some(pivot)?);
+    value.is_finite().then(|| Evidence {
+        value,
+        slope: Side::of(offset).sign() * slope / error,
     })
 }

@@ -1,5 +1,8 @@
+use std::f64::consts::LN_2;
+
 use super::{pivot_evidence, standard_error};
-use crate::solve::crossing;
+use crate::solve::smooth_crossing;
+use crate::special::BetaLaw;
 use crate::validity::FixedTime;
 use crate::{Bound, Evidence, Level, Side, Support, Tally};
 
@@ -13,12 +16,21 @@ use crate::{Bound, Evidence, Level, Side, Support, Tally};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Student;
 
-/// The logarithms of the density and of the upper tail of Student's t.
-fn law(freedom: f64) -> impl Fn(f64) -> (f64, f64) {
-    let ln_scale = 0.5 * freedom.ln() + xsf::betaln(0.5 * freedom, 0.5);
+/// Minus the logarithm of the upper tail of Student's t.
+fn against(freedom: f64) -> impl Fn(f64) -> Evidence {
     move |t| {
-        let ln_density = -0.5 * (freedom + 1.0) * (t * t / freedom).ln_1p() - ln_scale;
-        (ln_density, xsf::stdtr(freedom, -t).ln())
+        // t²/(ν + t²) has a beta law. Of that share and the rest, the smaller keeps its digits.
+        let t = t.max(1e-100);
+        let (total, half) = (freedom + t * t, 0.5 * freedom);
+        let tail = if t * t < freedom {
+            BetaLaw::new(0.5, half).tail(Side::Upper, t * t / total)
+        } else {
+            BetaLaw::new(half, 0.5).tail(Side::Lower, freedom / total)
+        };
+        Evidence {
+            value: LN_2 - tail.ln,
+            slope: 2.0 * tail.hazard / t,
+        }
     }
 }
 
@@ -27,21 +39,11 @@ fn quantile(freedom: f64, level: Level) -> f64 {
     let z = -xsf::ndtri_exp(-level.get());
     if z <= 0.0 {
         return 0.0;
-    } else if (-level.get()).exp() < f64::MIN_POSITIVE {
-        return f64::INFINITY;
     }
     // Wallace's approximation, which also follows the heavy tail.
     let scaled = z * (8.0 * freedom + 3.0) / (8.0 * freedom + 1.0);
     let guess = (freedom * (scaled * scaled / freedom).exp_m1()).sqrt();
-    let law = law(freedom);
-    let evidence = |t| {
-        let (ln_density, ln_tail) = law(t);
-        Evidence {
-            value: -ln_tail,
-            slope: (ln_density - ln_tail).exp(),
-        }
-    };
-    crossing(evidence, level, 0.0, f64::INFINITY, guess)
+    smooth_crossing(against(freedom), level, 0.0, f64::INFINITY, guess)
 }
 
 impl Bound for Student {
@@ -74,14 +76,13 @@ impl Bound for Student {
     }
 
     fn evidence(&self, tally: &Tally, mean: f64) -> Option<Evidence> {
-        pivot_evidence(tally, mean, standard_error(tally)?, law(tally.n - 1.0))
+        pivot_evidence(tally, mean, standard_error(tally)?, against(tally.n - 1.0))
     }
 
     fn convex_up_to(&self, tally: &Tally) -> f64 {
-        // The hazard of t rises up to 0.43√ν at ν = 1, and to nearly √ν at large ν. Past 30 the
-        // tail may underflow.
+        // The hazard of t rises up to 0.43√ν at ν = 1, and to nearly √ν at large ν.
         standard_error(tally).map_or(f64::NEG_INFINITY, |error| {
-            tally.mean() + (0.4 * (tally.n - 1.0).sqrt()).min(30.0) * error
+            tally.mean() + 0.4 * (tally.n - 1.0).sqrt() * error
         })
     }
 }

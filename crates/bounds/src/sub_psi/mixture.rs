@@ -1,6 +1,5 @@
 use super::SubPsi;
 use super::psi::{Psi, gaussian_radius};
-use crate::quadrature::{Integral, log_concave};
 use crate::solve::crossing;
 use crate::validity::Anytime;
 use crate::{Bound, Error, Evidence, Level, Side, Tally};
@@ -13,8 +12,8 @@ use crate::{Bound, Error, Evidence, Level, Side, Tally};
 ///
 /// ∫ exp(λS − (n + c)ψ(λ)) dλ / ∫ exp(−cψ(λ)) dλ ≤ 1/δ.
 ///
-/// The integrals are found by quadrature. For a sub-Gaussian ψ the set is that of
-/// [`Laplace`](crate::Laplace), which has a closed form and is far faster.
+/// The integrals are those of [`Psi::mixture`]. For a sub-Gaussian ψ the set is that of
+/// [`Laplace`](crate::Laplace), cut to the support.
 ///
 /// Howard, Ramdas, McAuliffe and Sekhon, *Time-Uniform, Nonparametric, Nonasymptotic Confidence
 /// Sequences*, 2021, section 3.2.
@@ -29,14 +28,14 @@ impl<P: Psi> Mixture<P> {
     /// Takes the regulariser `c`, which must not depend on the data or on their number.
     pub fn new(model: SubPsi<P>, c: f64) -> Result<Self, Error> {
         let c = Error::unless((1e-6..=1e12).contains(&c), "c", c, "between 1e-6 and 1e12")?;
-        let ln_prior = integral(&model.psi, c, 0.0).ln;
+        let ln_prior = model.psi.mixture(c, 0.0).ln;
         Ok(Self { model, c, ln_prior })
     }
 
     /// The log-supermartingale, as a function of the sample mean less the true one.
     fn against(&self, n: f64, deviation: f64) -> Evidence {
         let weight = n + self.c;
-        let posterior = integral(&self.model.psi, weight, deviation * (n / weight));
+        let posterior = self.model.psi.mixture(weight, deviation * (n / weight));
         Evidence {
             value: posterior.ln - self.ln_prior,
             slope: n * posterior.mean,
@@ -47,23 +46,6 @@ impl<P: Psi> Mixture<P> {
     fn reach(&self, side: Side, n: f64) -> f64 {
         self.model.psi.deviations().end(side) * (1.0 + self.c / n)
     }
-}
-
-/// ∫ exp(weight·(λ·deviation − ψ(λ))) dλ, and the mean of λ under it.
-fn integral(psi: &impl Psi, weight: f64, deviation: f64) -> Integral {
-    let Evidence { value, slope: peak } = psi.conjugate(deviation);
-    // So high a peak is past any level, and rounding would hide its shape.
-    if weight * value > 1e9 {
-        let (ln, mean) = (weight * value, peak);
-        return Integral { ln, mean };
-    }
-    let density = |lambda: f64| (weight * (lambda * deviation - psi.at(lambda)), lambda);
-    log_concave(
-        density,
-        psi.domain(),
-        peak,
-        (weight * psi.variance()).sqrt().recip(),
-    )
 }
 
 impl<P: Psi> Bound for Mixture<P> {

@@ -1,7 +1,10 @@
 //! Bounds ψ on the centred log-moment-generating function: ln E exp(λ(X − μ)) ≤ ψ(λ).
 
+use std::f64::consts::TAU;
+
+use crate::quadrature::{Integral, log_concave};
 use crate::solve::crossing;
-use crate::special::deviance;
+use crate::special::{deviance, scaled_gamma};
 use crate::{Evidence, Interval, Level, Side};
 
 /// A convex ψ with ψ(0) = ψ′(0) = 0. A deviation is a sample mean less the true mean.
@@ -40,6 +43,20 @@ pub trait Psi {
         let guess = side.sign() * gaussian_radius(self.variance(), n, level);
         crossing(exponent, level, 0.0, self.deviations().end(side), guess)
     }
+
+    /// ∫ exp(`weight`·(λ·`deviation` − ψ(λ))) dλ, and the mean of λ under it. By default it is found
+    /// by quadrature.
+    fn mixture(&self, weight: f64, deviation: f64) -> Integral {
+        let Evidence { value, slope: peak } = self.conjugate(deviation);
+        // So high a peak is past any level, and rounding would hide its shape.
+        if weight * value > 1e9 {
+            let (ln, mean) = (weight * value, peak);
+            return Integral { ln, mean };
+        }
+        let density = |lambda: f64| (weight * (lambda * deviation - self.at(lambda)), lambda);
+        let spread = (weight * self.variance()).sqrt().recip();
+        log_concave(density, self.domain(), peak, spread)
+    }
 }
 
 #[inline]
@@ -75,6 +92,12 @@ impl Psi for SubGaussian {
     fn deviation(&self, side: Side, n: f64, level: Level) -> f64 {
         side.sign() * gaussian_radius(self.variance, n, level)
     }
+
+    fn mixture(&self, weight: f64, deviation: f64) -> Integral {
+        let Evidence { value, slope: mean } = self.conjugate(deviation);
+        let ln = weight * value + 0.5 * (TAU / (weight * self.variance)).ln();
+        Integral { ln, mean }
+    }
 }
 
 /// ψ(λ) = −(k/2) ln(1 − 2λ) − kλ for λ < ½, that of χ²(k).
@@ -106,6 +129,20 @@ impl Psi for SubChiSquare {
 
     fn deviations(&self) -> Interval {
         Interval::new(-self.k, f64::INFINITY)
+    }
+
+    fn mixture(&self, weight: f64, deviation: f64) -> Integral {
+        // 1 − 2λ has a gamma law.
+        let Evidence { value, slope: peak } = self.conjugate(deviation);
+        let (shifted, mut volume) = (
+            (self.k + deviation).max(0.0),
+            scaled_gamma(0.5 * weight * self.k),
+        );
+        volume.factor *= 0.5 * self.k / shifted;
+        Integral {
+            ln: weight * value + volume.ln(),
+            mean: peak - (weight * shifted).recip(),
+        }
     }
 }
 
@@ -172,24 +209,5 @@ impl Psi for SubGamma {
     #[inline]
     fn deviation(&self, side: Side, n: f64, level: Level) -> f64 {
         side.sign() * (gaussian_radius(self.variance, n, level) + self.scale * level.get() / n)
-    }
-}
-
-impl Evidence {
-    /// The level ℓ at which the radius `root`·√ℓ + `line`·ℓ reaches the size of `offset`.
-    #[inline]
-    pub(crate) fn of_root_and_line(root: f64, line: f64, offset: f64) -> Self {
-        let radical = (root * root + 4.0 * line * offset.abs()).sqrt();
-        if radical == 0.0 {
-            return Self {
-                value: 0.0,
-                slope: 0.0,
-            };
-        }
-        let signed_root = 2.0 * offset / (root + radical);
-        Self {
-            value: signed_root * signed_root,
-            slope: 2.0 * signed_root / radical,
-        }
     }
 }

@@ -11,4 +11,5 @@ mod martingale;
 mod promises;
 mod reference;
 mod rivals;
+mod special;
 mod streaming;

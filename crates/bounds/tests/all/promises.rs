@@ -2,7 +2,8 @@
 
 use bounds::family::{Bernoulli, ChiSquare, Exponential, Gamma, Gaussian, Poisson};
 use bounds::{
-    Bound, Bregman, Chernoff, Delta, JointGaussian, Level, Model, Peeling, Side, Tally, Union,
+    Bound, Bregman, Chernoff, Delta, Family, JointGaussian, Level, Model, Peeling, Side, Tally,
+    Union,
 };
 
 const SIZES: [f64; 9] = [1.0, 2.0, 3.0, 10.0, 11.0, 40.0, 1e3, 1e6, 1e9];
@@ -124,11 +125,29 @@ fn joint_and_one_sided_bounds_keep_their_promises() {
 
 #[test]
 fn chi_square_bounds_keep_their_promises() {
+    let means = [-20.0, -2.0, -1.9, 0.7, 5.0];
     for c in [0.1, 1.0, 30.0] {
-        keeps_its_promises(
-            &Bregman::new(ChiSquare, c).unwrap(),
-            &[-20.0, -2.0, -1.9, 0.7, 5.0],
-        );
+        keeps_its_promises(&Bregman::new(ChiSquare, c).unwrap(), &means);
+    }
+    keeps_its_promises(&Chernoff::new(ChiSquare), &means);
+}
+
+#[test]
+fn the_chi_square_martingale_is_convex_where_it_says_so() {
+    for (c, n) in [1e-3, 0.1, 1.0, 30.0, 1e6]
+        .into_iter()
+        .flat_map(|c| [3.0, 10.0, 1e3].map(|n| (c, n)))
+    {
+        let bound = Bregman::new(ChiSquare, c).unwrap();
+        for mean in [-2000.0, -40.0, -8.0, -3.0, -1.5, -0.5, 0.7, 2.0, 9.0] {
+            let (tally, mut x, mut slope) = (Tally::new(n, n * mean), mean, f64::MIN);
+            assert_eq!(bound.convex_up_to(&tally), f64::INFINITY);
+            while let Some(here) = bound.evidence(&tally, x).filter(|here| here.value < 300.0) {
+                assert!(here.slope > slope, "c = {c}, {tally:?} at {x}");
+                let sd = (ChiSquare.variance(x) * (1.0 + c / n) / n).sqrt();
+                (x, slope) = (x + 0.1 * sd.min(1.0 + x.abs()), here.slope);
+            }
+        }
     }
 }
 

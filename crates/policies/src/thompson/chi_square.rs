@@ -1,7 +1,7 @@
 use std::sync::OnceLock;
 
 use bounds::family::ChiSquare;
-use bounds::special::{LnGammaTangent, inverse_digamma, trigamma};
+use bounds::special::{LnGammaTangent, trigamma};
 use bounds::{Family, Tally};
 use rand::RngExt;
 use rand_distr::Exp1;
@@ -33,7 +33,7 @@ pub struct ChiSquareBelief {
     ln_gamma: LnGammaTangent,
     /// The lower tail of the envelope, and the upper.
     tails: [Tail; 2],
-    /// It takes a quadrature, and only the skipping needs it.
+    /// The logarithm of the normaliser, which a draw does not need.
     ln_total: OnceLock<f64>,
 }
 
@@ -46,14 +46,15 @@ struct Tail {
 
 impl ChiSquareBelief {
     fn new(tally: &Tally) -> Self {
-        let mode = inverse_digamma(tally.mean());
+        let ln_gamma = LnGammaTangent::with_slope(tally.mean());
+        let mode = ln_gamma.point();
         let sd = (tally.n * trigamma(mode)).sqrt().recip();
         let mut belief = Self {
             n: tally.n,
             mean: tally.mean(),
             mode,
             sd,
-            ln_gamma: LnGammaTangent::at(mode),
+            ln_gamma,
             tails: Default::default(),
             ln_total: OnceLock::new(),
         };

@@ -69,6 +69,48 @@ fn the_sub_gaussian_mixture_is_laplaces() {
     }
 }
 
+/// A ψ that leaves its mixture to quadrature.
+struct Bare<P>(P);
+
+impl<P: psi::Psi> psi::Psi for Bare<P> {
+    fn at(&self, lambda: f64) -> f64 {
+        self.0.at(lambda)
+    }
+
+    fn conjugate(&self, deviation: f64) -> Evidence {
+        self.0.conjugate(deviation)
+    }
+
+    fn variance(&self) -> f64 {
+        self.0.variance()
+    }
+
+    fn domain(&self) -> Interval {
+        self.0.domain()
+    }
+}
+
+#[test]
+fn mixtures_in_closed_form_are_those_by_quadrature() {
+    fn check<P: psi::Psi + Copy>(model: SubPsi<P>) {
+        use psi::Psi;
+        let psi = *model.psi();
+        for (weight, deviation) in [(0.01, 0.0), (1.0, -2.5), (30.0, 4.0), (1e10, 1e-4)] {
+            let (ours, plain) = (
+                psi.mixture(weight, deviation),
+                Bare(psi).mixture(weight, deviation),
+            );
+            let errors = (ours.ln - plain.ln, (ours.mean - plain.mean) * weight.sqrt());
+            assert!(
+                errors.0.abs() < 1e-9 && errors.1.abs() < 1e-7,
+                "{weight}: {errors:?}"
+            );
+        }
+    }
+    check(SubPsi::gaussian(SD).unwrap());
+    check(SubPsi::chi_square(3.0).unwrap());
+}
+
 #[test]
 fn a_tuned_line_touches_chernoffs_bound() {
     fn check<P: psi::Psi + Copy>(model: SubPsi<P>) {

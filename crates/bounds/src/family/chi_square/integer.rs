@@ -1,7 +1,7 @@
 use std::f64::consts::LN_2;
 
-use super::chi_square::Mixture;
-use super::{ChiSquare, Divergence, Family, HalfMixture, Volume};
+use super::{ChiSquare, Mixture};
+use crate::family::{Divergence, Family, HalfMixture, Volume, beyond};
 use crate::quadrature::Integral;
 use crate::{Error, Interval, Model, Side};
 
@@ -85,7 +85,7 @@ impl HalfMixture for IntegerChiSquare {
         );
         let nearest = cut.round();
         let split = (0.5 + side.sign() * (nearest - cut)).ln() + ln_term(&mixture, nearest);
-        let rest = super::beyond(ALL, side, nearest + side.sign());
+        let rest = beyond(ALL, side, nearest + side.sign());
         let rest = if rest.upper < 1.0 {
             f64::NEG_INFINITY
         } else {

@@ -1,44 +1,10 @@
-//! Differences of logarithms and of ln Γ, in forms that do not cancel at large arguments.
+//! ln Γ, its derivatives and its divergence.
 
 use std::f64::consts::TAU;
+use std::sync::LazyLock;
 
+use super::{Cells, Polynomial, deviance};
 use crate::family::Volume;
-
-/// a ln(a/b) − a + b, and ln(a/b), for a ≥ 0 and b > 0. The caller gives a − b, which it often
-/// knows better than a and b do.
-#[inline]
-pub fn deviance(a: f64, b: f64, difference: f64) -> (f64, f64) {
-    let v = difference / (a + b);
-    if v.abs() < 0.1 {
-        // ln(a/b) = 2 atanh v, whose first term is the one that cancels.
-        let w = v * v;
-        let (w2, w4) = (w * w, w * w * (w * w));
-        let series = (1.0 / 3.0 + w * (1.0 / 5.0))
-            + w2 * (1.0 / 7.0 + w * (1.0 / 9.0))
-            + w4 * (1.0 / 11.0 + w * (1.0 / 13.0) + w2 * (1.0 / 15.0));
-        let tail = 2.0 * v * w * series;
-        (difference * v + a * tail, 2.0 * v + tail)
-    } else if a > 0.0 {
-        let log_ratio = (a / b).ln();
-        (a * log_ratio - difference, log_ratio)
-    } else {
-        (b, f64::NEG_INFINITY)
-    }
-}
-
-/// The x of this `sign` with x − ln(1 + x) = `gap`, to about 1% of x and of 1 + x.
-#[inline]
-pub(crate) fn rough_log_gap_root(gap: f64, sign: f64) -> f64 {
-    if gap < 1.0 || (sign > 0.0 && gap < 4.0) {
-        let s = sign * (2.0 * gap).sqrt();
-        s * (1.0 + s * (1.0 / 3.0 + s * (1.0 / 36.0 + s * (s / 4320.0 - 1.0 / 270.0))))
-    } else if sign > 0.0 {
-        gap + (1.2 + gap + gap.ln_1p()).ln()
-    } else {
-        let small = (-1.0 - gap).exp();
-        small * (1.0 + small * (1.0 + 2.0 * small)) - 1.0
-    }
-}
 
 /// Γ(x)·(e/x)ˣ for x > 0, which is close to √(2π/x). The slope is that of its logarithm,
 /// ψ₀(x) − ln x.
@@ -106,7 +72,24 @@ pub fn trigamma(mut x: f64) -> f64 {
 }
 
 /// The x > 0 with ψ₀(x) = `y`.
+#[inline]
 pub fn inverse_digamma(y: f64) -> f64 {
+    const CELLS: Cells = Cells {
+        start: -32.0,
+        width: 0.5,
+        count: 104,
+    };
+    static PIECES: LazyLock<Vec<Polynomial>> = LazyLock::new(|| {
+        let fit = |cell| Polynomial::fit(|place| solve_digamma(CELLS.point(cell, place)));
+        (0..CELLS.count).map(fit).collect()
+    });
+    match CELLS.locate(y) {
+        Some((cell, place)) => PIECES[cell].at(place).0,
+        None => solve_digamma(y),
+    }
+}
+
+fn solve_digamma(y: f64) -> f64 {
     const EULER: f64 = 0.5772156649015329;
     // The two asymptotes are exact to rounding far out. Nearer in, they start Newton's method.
     let mut x = if y >= -2.22 {
@@ -135,13 +118,18 @@ pub struct LnGammaTangent {
 }
 
 impl LnGammaTangent {
-    /// The tangent at `x` > 0.
-    pub fn at(x: f64) -> Self {
-        Self {
-            x,
-            height: xsf::gammaln(x),
-            slope: xsf::digamma(x),
-        }
+    /// The tangent with this `slope`, which is the mean of a chi-square law's statistic.
+    #[inline]
+    pub fn with_slope(slope: f64) -> Self {
+        let x = inverse_digamma(slope);
+        let height = xsf::gammaln(x);
+        Self { x, height, slope }
+    }
+
+    /// Where it touches, which is half that law's degrees of freedom.
+    #[inline]
+    pub fn point(&self) -> f64 {
+        self.x
     }
 
     /// How far ln Γ(y) is over the tangent, to a few ulps of ln Γ. `step` is y − x.

@@ -1,0 +1,63 @@
+//! The special functions, against the general routines.
+
+use bounds::Side;
+use bounds::special::{BetaLaw, GammaLaw, Tail, inverse_digamma};
+use rand::RngExt;
+
+use crate::coverage::seeded;
+
+/// Checks a tail, as a function of the coordinate in which its hazard is, against the `general` one.
+#[track_caller]
+fn check(tail: impl Fn(f64) -> Tail, spread: f64, general: f64, case: String) {
+    let Tail { ln, hazard } = tail(0.0);
+    if general > -600.0 {
+        assert!(
+            (ln - general).abs() < 2e-11,
+            "{case}: {ln} against {general}"
+        );
+    }
+    let step = 1e-4 * spread;
+    let slope = (tail(step).ln - tail(-step).ln).abs() / (2.0 * step);
+    let agrees = (slope - hazard).abs() < 1e-5 * (hazard + spread.recip());
+    assert!(agrees, "{case}: {hazard} against {slope}");
+}
+
+#[test]
+fn beta_and_gamma_tails_are_those_of_the_general_routines() {
+    let mut rng = seeded();
+    for _ in 0..20_000 {
+        let [a, b]: [f64; 2] = [0; 2].map(|_| 10f64.powf(rng.random_range(-4.0..6.0)));
+        let side = Side::of(rng.random_range(-1.0..1.0));
+        let distance = 12.0 * rng.random_range(-1f64..1.0).powi(3);
+
+        let spread = a.recip().sqrt().min(1.0);
+        let x = a * (distance * spread).exp();
+        let general = match side {
+            Side::Lower => xsf::log_gammainc(a, x),
+            Side::Upper => xsf::log_gammaincc(a, x),
+        };
+        let tail = |step: f64| GammaLaw::new(a).tail(side, x * step.exp());
+        check(tail, spread, general, format!("{a} {x} {side:?}"));
+
+        let spread = (a.recip() + b.recip()).sqrt().min(1.0);
+        let logit = ((a / b).ln() + distance * spread).min(8.0);
+        let at = |step: f64| (1.0 + (-logit - step).exp()).recip();
+        let general = match side {
+            Side::Lower => xsf::betainc(a, b, at(0.0)).ln(),
+            Side::Upper => xsf::betaincc(a, b, at(0.0)).ln(),
+        };
+        let tail = |step| BetaLaw::new(a, b).tail(side, at(step));
+        check(tail, spread, general, format!("{a} {b} {logit} {side:?}"));
+    }
+}
+
+#[test]
+fn the_inverse_of_digamma_is_exact_to_rounding() {
+    for y in (-4000..2500).map(|step| f64::from(step) / 100.0) {
+        let error = xsf::digamma(inverse_digamma(y)) - y;
+        assert!(
+            error.abs() <= 6.0 * f64::EPSILON * y.abs().max(1.0),
+            "{y}: {error}"
+        );
+    }
+}
