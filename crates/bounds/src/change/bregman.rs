@@ -2,10 +2,8 @@ use super::path::Path;
 use super::{Change, Detector};
 use crate::{Bound, Bregman, Delta, Family, Interval, Level, Side, Tally};
 
-/// A split is kept for this many times the greatest power of two that divides its place.
-const LIFETIME: u64 = 16;
-/// An excess this many times the present one is tried first, to put off the next evaluation.
-const STRETCH: f64 = 4.0;
+/// The splits that are kept for each power of two.
+const SLOTS: usize = 8;
 
 /// Raises the alarm when the Bregman sets from before and after some split are disjoint.
 ///
@@ -21,27 +19,123 @@ pub struct BregmanDetector<F> {
     /// The level of δ/2.
     level: Level,
     tally: Tally,
-    splits: Vec<Split>,
+    tiers: Vec<Tier>,
     path: Path,
 }
 
+/// The latest splits whose places are odd multiples of one power of two. What every observation
+/// touches is in arrays, so that it vectorises.
 #[derive(Clone, Debug)]
+struct Tier {
+    /// The mean of the statistics before each split.
+    centres: [f64; SLOTS],
+    /// The sum of those after it, each less the centre.
+    excesses: [f64; SLOTS],
+    /// The excesses between these are known to raise no alarm. More observations never change
+    /// that, since the evidence of a fixed excess falls with their number.
+    lowest: [f64; SLOTS],
+    highest: [f64; SLOTS],
+    splits: [Option<Split>; SLOTS],
+}
+
+impl Tier {
+    const EMPTY: Self = Self {
+        centres: [0.0; SLOTS],
+        excesses: [0.0; SLOTS],
+        lowest: [f64::NEG_INFINITY; SLOTS],
+        highest: [f64::INFINITY; SLOTS],
+        splits: [None; SLOTS],
+    };
+
+    #[inline]
+    fn is_in_doubt(&self, slot: usize) -> bool {
+        (self.excesses[slot] < self.lowest[slot]) | (self.excesses[slot] > self.highest[slot])
+    }
+
+    /// Whether a split's two sets are disjoint after `count` observations in all.
+    #[inline(never)]
+    fn separates<F: Family>(&mut self, bound: &Bregman<F>, level: Level, count: f64) -> bool {
+        (0..SLOTS).any(|slot| {
+            let (is_in_doubt, excess) = (self.is_in_doubt(slot), self.excesses[slot]);
+            let Some(split) = self.splits[slot].as_mut().filter(|_| is_in_doubt) else {
+                return false;
+            };
+            let (n, centre) = (count - split.n, self.centres[slot]);
+            let Some(quiet) = split.quiet_excess(bound.model(), n, centre, excess) else {
+                return split.separates(bound, level, n, centre + excess / n);
+            };
+            match Side::of(excess) {
+                Side::Lower => self.lowest[slot] = -quiet,
+                Side::Upper => self.highest[slot] = quiet,
+            }
+            false
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
 struct Split {
-    /// The mean of the statistics before the split.
-    centre: f64,
-    /// The sum of those after it, each less `centre`.
-    excess: f64,
-    /// Excesses that are known to raise no alarm. More observations never change that, since the
-    /// evidence of a fixed excess falls with their number.
-    quiet: Interval,
-    /// The last count at which it is kept.
-    expiry: u64,
     /// The count before the split, and their sum.
-    prefix: (f64, f64),
+    n: f64,
+    sum: f64,
     /// The level of the set from after the split.
     level: Level,
-    /// The set from before it, which is solved for only if `centre` comes into doubt.
+    /// The set from before it, which is solved for only if its centre comes into doubt.
     set: Option<Interval>,
+}
+
+impl Split {
+    /// A size of excess, at least that of `excess` and on its side, at which the `n` later
+    /// observations surely leave the sets joined. A mixture of likelihood ratios is at most the
+    /// greatest of them, so n·KL is enough to tell.
+    fn quiet_excess(&self, family: &impl Family, n: f64, centre: f64, excess: f64) -> Option<f64> {
+        let (side, level, range) = (Side::of(excess), self.level.get(), family.range());
+        let known = self.set.map_or(centre, |set| set.end(side));
+        let room = (range.end(side) - centre).abs();
+        if known == range.end(side) {
+            return Some(f64::INFINITY);
+        }
+        // The further that the first try reaches, the longer until the next.
+        let (now, clear) = (excess.abs() / n, (known - centre).abs());
+        let radius = 0.9 * (2.0 * level * family.variance(centre) / n).sqrt();
+        let far = (clear + radius).max(1.5 * now);
+        let tries = [far, 0.25 * now + 0.75 * far.min(room), now];
+        tries.into_iter().find_map(|distance| {
+            if distance >= room {
+                // So few observations cannot pass the edge, and it takes more to reject it.
+                let needed = level / family.kl(range.end(side), known);
+                return (n <= needed).then_some(needed * room);
+            }
+            let mean = centre + side.sign() * distance;
+            (distance <= clear || n * family.kl(mean, known) <= level).then_some(n * distance)
+        })
+    }
+
+    /// Whether the set from `n` later observations with this `mean` is clear of the earlier one.
+    fn separates<F: Family>(
+        &mut self,
+        bound: &Bregman<F>,
+        level: Level,
+        n: f64,
+        mean: f64,
+    ) -> bool {
+        let (prefix, range) = (Tally::new(self.n, self.sum), bound.model().range());
+        let set = self.set.get_or_insert_with(|| {
+            let end = |side| bound.end(side, &prefix, level);
+            Interval::new(end(Side::Lower), end(Side::Upper))
+        });
+        let mean = mean.clamp(range.lower, range.upper);
+        if set.contains(mean) {
+            return false;
+        }
+        let side = Side::of(mean - prefix.mean());
+        let (suffix, pivot) = (Tally::new(n, n * mean), set.end(side));
+        let is_inside = range.lower < pivot && pivot < range.upper;
+        match is_inside.then(|| bound.evidence(&suffix, pivot)).flatten() {
+            Some(evidence) => evidence.value > self.level.get(),
+            None => (bound.end(side.opposite(), &suffix, self.level) - pivot) * side.sign() > 0.0,
+        }
+    }
 }
 
 impl<F: Family> BregmanDetector<F> {
@@ -51,104 +145,52 @@ impl<F: Family> BregmanDetector<F> {
             bound,
             level: delta.level().split(2.0),
             tally: Tally::default(),
-            splits: Vec::new(),
+            tiers: Vec::new(),
             path: Path::new(1),
         }
     }
 
-    /// The number of splits that it holds, to which its memory and its time are proportional.
-    pub fn splits(&self) -> usize {
-        self.splits.len()
-    }
-
-    fn split_here(&self) -> Split {
+    /// Puts a split after the observations so far, in the slot of the one that has just expired.
+    fn split_here(&mut self) {
         let Tally { n, sum, .. } = self.tally;
-        let place = n as u64;
-        Split {
-            centre: sum / n,
-            excess: 0.0,
-            quiet: Interval::new(0.0, 0.0),
-            expiry: place + (LIFETIME << place.trailing_zeros()),
-            prefix: (n, sum),
-            level: self.level.split(2.11 * (n + 1.0) * n.ln_1p().powi(2)),
+        let power = (n as u64).trailing_zeros() as usize;
+        if power == self.tiers.len() {
+            self.tiers.push(Tier::EMPTY);
+        }
+        let (tier, slot) = (
+            &mut self.tiers[power],
+            (n as u64 >> (power + 1)) as usize % SLOTS,
+        );
+        tier.centres[slot] = sum / n;
+        (tier.excesses[slot], tier.lowest[slot], tier.highest[slot]) = (0.0, 0.0, 0.0);
+        tier.splits[slot] = Some(Split {
+            n,
+            sum,
+            level: self.level.split(2.11 * (n + 1.0) * (n + 1.0).ln().powi(2)),
             set: None,
-        }
-    }
-}
-
-impl Split {
-    /// Whether the two sets are disjoint after `count` observations in all.
-    #[inline(never)]
-    fn separates<F: Family>(
-        &mut self,
-        bound: &Bregman<F>,
-        prefix_level: Level,
-        count: f64,
-    ) -> bool {
-        let (family, n) = (bound.model(), count - self.prefix.0);
-        let (centre, level, range) = (self.centre, self.level, family.range());
-        // The side of the earlier set that the later observations have gone to.
-        let (side, facing, quiet) = if self.excess > 0.0 {
-            (Side::Upper, Side::Lower, &mut self.quiet.upper)
-        } else {
-            (Side::Lower, Side::Upper, &mut self.quiet.lower)
-        };
-        let mean_at = |excess: f64| (centre + excess / n).clamp(range.lower, range.upper);
-        let is_past = |mean: f64, pivot: f64| (mean - pivot) * side.sign() > 0.0;
-        // A mixture of likelihood ratios is at most the greatest of them.
-        let surely_reaches = |mean: f64, pivot: f64| {
-            !is_past(mean, pivot) || n * family.kl(mean, pivot) <= level.get()
-        };
-
-        let known = self.set.map_or(centre, |set| set.end(side));
-        for excess in [STRETCH * self.excess, self.excess] {
-            let mean = mean_at(excess);
-            if surely_reaches(mean, known) {
-                // Nothing is known of an excess that so few observations cannot have.
-                *quiet = side.sign() * excess.abs().min(n * (mean - centre).abs());
-                return false;
-            }
-        }
-        let set = self.set.get_or_insert_with(|| {
-            let prefix = Tally::new(self.prefix.0, self.prefix.1);
-            let end = |side| bound.end(side, &prefix, prefix_level);
-            Interval::new(end(Side::Lower), end(Side::Upper))
         });
-        let (mean, pivot) = (mean_at(self.excess), set.end(side));
-        if surely_reaches(mean, pivot) {
-            return false;
-        }
-        let suffix = Tally::new(n, n * mean);
-        let is_inside = range.lower < pivot && pivot < range.upper;
-        match is_inside.then(|| bound.evidence(&suffix, pivot)).flatten() {
-            Some(evidence) => evidence.value > level.get(),
-            None => is_past(bound.end(facing, &suffix, level), pivot),
-        }
     }
 }
 
 impl<F: Family> Detector for BregmanDetector<F> {
     fn push(&mut self, observation: f64) {
         let statistic = self.bound.model().statistic(observation);
-        let count = self.tally.n as u64 + 1;
-        if count > 1 {
-            // A split and its expiry share their power of two, so no two expire together.
-            if let Some(old) = (self.splits.iter()).rposition(|split| split.expiry < count) {
-                self.splits.remove(old);
-            }
-            self.splits.push(self.split_here());
+        if self.tally.n > 0.0 {
+            self.split_here();
         }
-        for split in &mut self.splits {
-            split.excess += statistic - split.centre;
+        for tier in &mut self.tiers {
+            for (excess, centre) in tier.excesses.iter_mut().zip(tier.centres) {
+                *excess += statistic - centre;
+            }
         }
         self.tally.push_without_scatter(statistic);
         self.path.push(self.bound.model(), statistic);
     }
 
     fn is_alarmed(&mut self) -> bool {
-        self.splits.iter_mut().any(|split| {
-            !split.quiet.contains(split.excess)
-                && split.separates(&self.bound, self.level, self.tally.n)
+        self.tiers.iter_mut().any(|tier| {
+            (0..SLOTS).fold(false, |any, slot| any | tier.is_in_doubt(slot))
+                && tier.separates(&self.bound, self.level, self.tally.n)
         })
     }
 
@@ -158,7 +200,7 @@ impl<F: Family> Detector for BregmanDetector<F> {
 
     fn reset(&mut self) {
         self.tally = Tally::default();
-        self.splits.clear();
+        self.tiers.clear();
         self.path.clear();
     }
 }

@@ -46,6 +46,10 @@ impl Path {
         self.end.n
     }
 
+    pub fn mean(&self) -> f64 {
+        self.origin + self.end.sum / self.end.n
+    }
+
     pub fn push(&mut self, family: &impl Family, statistic: f64) {
         let end = self.end;
         if end.n == 0.0 {

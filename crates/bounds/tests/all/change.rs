@@ -78,6 +78,7 @@ macro_rules! for_each_family {
             [1.0, 4.0],
         );
         $check(Poisson, count, [0.5, 4.0]);
+        $check(Poisson, count, [4.0, 0.02]);
         $check(Exponential, exponential, [1e5, 1e4]);
         $check(
             Gamma::new(2.0).unwrap(),
@@ -190,14 +191,13 @@ fn the_hull_holds_the_likeliest_of_all_splits() {
 }
 
 #[test]
-fn a_long_quiet_stream_keeps_few_splits_and_raises_no_alarm() {
+fn a_long_quiet_stream_raises_no_alarm() {
     let far: Draw = |rng, mean| mean + normal(rng, 1.0);
     let mut gaussian = detector(Gaussian::new(1.0).unwrap(), 0.05);
     assert_eq!(
         alarm(&mut gaussian, &sample(1, far, [1e12; 2], 1 << 18, 0)),
         None
     );
-    assert!(gaussian.splits() <= 8 * 18, "{}", gaussian.splits());
     for constant in [0.0, 0.1, 1.0] {
         assert_eq!(
             alarm(&mut detector(Bernoulli, 0.9), &[constant; 5000]),
