@@ -1,12 +1,12 @@
-use bounds::Family;
-use bounds::family::Bernoulli;
-
-use super::{Goal, Law};
+use super::Law;
+use super::duel::{Duel, Meeting};
 
 /// Newton's method ends on a relative step this small, which it still takes.
 const LAST_STEP: f64 = 1e-7;
 /// It takes about three steps from the last solution. Past this many, brackets take over.
-const NEWTON_STEPS: usize = 30;
+const NEWTON_STEPS: usize = 40;
+/// A relative step under this is short enough to tell the error that it leaves.
+const SHORT_STEP: f64 = 0.05;
 
 /// The shares of the draws that prove soonest that one arm is within ε of every other.
 ///
@@ -17,40 +17,13 @@ const NEWTON_STEPS: usize = 30;
 pub struct Allocation<'a> {
     laws: Vec<&'a dyn Law>,
     epsilon: f64,
-    duels: Vec<Duel>,
-    /// For each arm, where λ_a was last found on its duel's way from `near` to `far`.
-    places: Vec<f64>,
-    meetings: Vec<Meeting>,
-    weights: Vec<f64>,
-}
-
-/// The candidate against one rival.
-#[derive(Clone, Copy)]
-struct Duel {
+    /// The candidate of the duels.
     arm: usize,
-    rival: usize,
-    mean: f64,
-    rival_mean: f64,
-    /// λ_a if the rival has no weight.
-    near: f64,
-    /// λ_a if the rival has all of it.
-    far: f64,
-}
-
-/// A duel at one place.
-#[derive(Clone, Copy)]
-struct Meeting {
-    /// KL(μ_a, λ_a) and KL(μ_b, λ_b).
-    divergences: [f64; 2],
-    /// The w_b/w_a for which this place is the minimum.
-    odds: f64,
-    /// That minimum, over w_a.
-    cost: f64,
-    /// The ratio of the divergences.
-    balance: f64,
-    /// Derivatives in the place. That of the odds is exact at ε = 0 and for Gaussian laws.
-    odds_slope: f64,
-    balance_slope: f64,
+    /// Each with its last meeting, until that is out of date.
+    duels: Vec<(Duel<'a>, Option<Meeting>)>,
+    /// For each rival, the best guess at its duel's place.
+    places: Vec<f64>,
+    weights: Vec<f64>,
 }
 
 impl<'a> Allocation<'a> {
@@ -59,9 +32,9 @@ impl<'a> Allocation<'a> {
         Self {
             laws: laws.to_vec(),
             epsilon,
+            arm: 0,
             duels: Vec::new(),
             places: vec![0.5; laws.len()],
-            meetings: Vec::new(),
             weights: vec![0.0; laws.len()],
         }
     }
@@ -75,99 +48,126 @@ impl<'a> Allocation<'a> {
     /// characteristic time: the draws needed for each unit of ln(1/δ).
     /// `None` if a rival is ahead by ε or more, or if the time is not a positive float.
     pub fn solve(&mut self, means: &[f64], arm: usize) -> Option<f64> {
-        let (law, mean, epsilon) = (self.laws[arm], means[arm], self.epsilon);
-        let range = law.means();
-        let top = range.upper - epsilon;
-        self.duels.clear();
-        for (rival, &rival_mean) in means.iter().enumerate().filter(|&(b, _)| b != arm) {
-            let lowered = law.shift(rival_mean, -epsilon).mean;
-            if lowered >= mean && (epsilon == 0.0 || mean > range.lower) {
-                return None;
-            }
-            self.duels.push(Duel {
-                arm,
-                rival,
-                mean,
-                rival_mean,
-                near: mean.min(top),
-                far: lowered.max(range.lower),
-            });
+        self.solve_until(means, arm, |_, _| false)
+    }
+
+    /// As [`solve`](Self::solve), but it stops early once `is_enough` accepts some shares, given a
+    /// generous estimate of their relative error.
+    pub fn solve_until(
+        &mut self,
+        means: &[f64],
+        arm: usize,
+        is_enough: impl FnMut(&[f64], f64) -> bool,
+    ) -> Option<f64> {
+        if self.pair_up(means, arm).is_none() {
+            self.duels.clear();
+            return None;
         }
-        self.places[arm] = 0.5;
+        let (law, mean) = (self.laws[arm], means[arm]);
+        let range = law.means();
+        let top = range.upper - self.epsilon;
         // Until they are scaled, the weights are those that make every duel cost 1.
-        self.weights.fill(0.0);
         if mean == range.lower {
             // The candidate cannot be lower than it is, so drawing it proves nothing.
-            let raised = law.shift(mean, epsilon).mean;
-            for duel in &self.duels {
-                let gap = self.laws[duel.rival].divergence(duel.rival_mean, raised);
+            let raised = law.shift(mean, self.epsilon).mean;
+            self.weights[arm] = 0.0;
+            for (duel, _) in &self.duels {
+                let gap = duel.laws[1].divergence(duel.means[1], raised);
                 let kl = if gap.slope > 0.0 { gap.value } else { 0.0 };
                 self.weights[duel.rival] = kl.recip();
             }
-        } else if self.duels.iter().any(|duel| duel.far >= top) {
+        } else if self.epsilon > 0.0 && self.duels.iter().any(|(duel, _)| duel.far >= top) {
             // A rival cannot be higher than it is, so the candidate must be shown to be near the top.
+            self.weights.fill(0.0);
             self.weights[arm] = law.divergence(mean, top).value.recip();
-        } else if self.newton().is_none() {
+        } else if let Some(time) = self.newton(is_enough) {
+            return Some(time);
+        } else {
             self.bracket();
         }
+        self.scale()
+    }
+
+    /// Makes the weights add up to 1, and returns what they did.
+    fn scale(&mut self) -> Option<f64> {
         let time: f64 = self.weights.iter().sum();
         let scale = time.recip();
         self.weights.iter_mut().for_each(|weight| *weight *= scale);
         time.is_normal().then_some(time)
     }
 
-    fn meet(&self, duel: &Duel, place: f64) -> Meeting {
-        let (law, span) = (self.laws[duel.arm], duel.near - duel.far);
-        let x = duel.near - place * span;
-        let raised = law.shift(x, self.epsilon);
-        let own = law.divergence(duel.mean, x);
-        let other = self.laws[duel.rival].divergence(duel.rival_mean, raised.mean);
-        let (pull, per_kl) = (other.slope * raised.slope, other.value.recip());
-        let (odds, balance) = (-own.slope / pull, own.value * per_kl);
-        let (fall, rise) = (duel.mean - x, raised.mean - duel.rival_mean);
-        Meeting {
-            divergences: [own.value, other.value],
-            odds,
-            // At the top of the range the odds vanish faster than the divergence grows.
-            cost: own.value + (odds * other.value).max(0.0),
-            balance,
-            odds_slope: odds * span * (rise + raised.slope * fall) / (fall * rise),
-            balance_slope: span * (balance * pull - own.slope) * per_kl,
+    /// Brings the duels up to date. A rival's draw changes only its own. `None` if one is lost.
+    fn pair_up(&mut self, means: &[f64], arm: usize) -> Option<()> {
+        let (law, mean, epsilon) = (self.laws[arm], means[arm], self.epsilon);
+        let range = law.means();
+        let fresh = |rival: usize| {
+            let lowered = law.shift(means[rival], -epsilon).mean;
+            let duel = Duel {
+                rival,
+                laws: [law, self.laws[rival]],
+                means: [mean, means[rival]],
+                epsilon,
+                near: mean.min(range.upper - epsilon),
+                far: lowered.max(range.lower),
+            };
+            let is_lost = lowered >= mean && (epsilon == 0.0 || mean > range.lower);
+            (!is_lost).then_some((duel, None))
+        };
+        if self.duels.is_empty() || arm != self.arm {
+            (self.arm, self.places[arm]) = (arm, 0.5);
+            self.duels.clear();
+            for rival in (0..means.len()).filter(|&rival| rival != arm) {
+                self.duels.push(fresh(rival)?);
+            }
         }
+        for entry in &mut self.duels {
+            if entry.0.means != [mean, means[entry.0.rival]] {
+                *entry = fresh(entry.0.rival)?;
+            }
+        }
+        Some(())
     }
 
     /// Moves all the places at once. A cost is nearly linear in its place, and so is √F/(1 + √F)
     /// for the sum F of the balances: for two Gaussian arms, exactly.
-    fn newton(&mut self) -> Option<()> {
+    fn newton(&mut self, mut is_enough: impl FnMut(&[f64], f64) -> bool) -> Option<f64> {
         for _ in 0..NEWTON_STEPS {
             let (mut total, mut sensitivity, mut weighted_cost) = (0.0, 0.0, 0.0);
-            self.meetings.clear();
-            for duel in &self.duels {
-                let meeting = self.meet(duel, self.places[duel.rival]);
-                let rate = meeting.balance_slope / meeting.cost_slope();
+            for (duel, meeting) in &mut self.duels {
+                let meeting = meeting.get_or_insert_with(|| duel.meet(self.places[duel.rival]));
                 total += meeting.balance;
-                sensitivity += rate;
-                weighted_cost += rate * meeting.cost;
-                self.meetings.push(meeting);
+                sensitivity += meeting.balance_slope;
+                weighted_cost += meeting.balance_slope * meeting.cost;
             }
             let cost = (total.sqrt() * (1.0 - total) + weighted_cost) / sensitivity;
             if !cost.is_finite() {
                 return None;
             }
-            let (mut is_settled, per_cost) = (true, cost.recip());
-            for (duel, meeting) in self.duels.iter().zip(&self.meetings) {
-                let place = &mut self.places[duel.rival];
-                let step = (cost - meeting.cost) / meeting.cost_slope();
-                is_settled &= step.abs() <= LAST_STEP * place.min(1.0 - *place);
-                *place = match *place + step {
-                    next if next > 0.0 => next.min(place.midpoint(1.0)),
-                    _ => 0.25 * *place,
+            let relative_step = |meeting: &Meeting| ((cost - meeting.cost) * meeting.strain).abs();
+            let (mut longest, per_cost) = (0f64, cost.recip());
+            self.weights[self.arm] = per_cost;
+            for (duel, meeting) in &self.duels {
+                let meeting = meeting.as_ref()?;
+                let rise = cost - meeting.cost;
+                self.places[duel.rival] = match meeting.place + rise * meeting.place_slope {
+                    next if next > 0.0 => next.min(meeting.place.midpoint(1.0)),
+                    _ => 0.25 * meeting.place,
                 };
-                self.weights[duel.rival] = (meeting.odds + step * meeting.odds_slope) * per_cost;
-                self.weights[duel.arm] = per_cost;
+                self.weights[duel.rival] = (meeting.odds + rise * meeting.odds_slope) * per_cost;
+                longest = longest.max(relative_step(meeting).min(f64::INFINITY));
             }
-            if is_settled {
-                return Some(());
+            if longest < SHORT_STEP {
+                // Convergence is quadratic only where the slopes are exact.
+                let error = 8.0 * longest * if self.epsilon == 0.0 { longest } else { 1.0 };
+                let time = self.scale()?;
+                if longest <= LAST_STEP || is_enough(&self.weights, error.max(1e-10)) {
+                    return Some(time);
+                }
+            }
+            // A duel that has hardly moved keeps its tangent, so most draws cost few divergences.
+            let slight = longest.min(SHORT_STEP) / 16.0;
+            for (_, meeting) in &mut self.duels {
+                *meeting = meeting.filter(|meeting| relative_step(meeting) < slight);
             }
         }
         None
@@ -175,41 +175,39 @@ impl<'a> Allocation<'a> {
 
     /// Solves the same equations one inside the other, which is slow and sure.
     fn bracket(&mut self) {
+        let duels = self.duels.iter().map(|(duel, _)| duel);
         let Duel {
-            arm, mean, near, ..
-        } = self.duels[0];
-        let kl_to = |x| self.laws[arm].divergence(mean, x).value;
-        let nearest = self
-            .duels
-            .iter()
-            .map(|duel| duel.far)
-            .fold(f64::MIN, f64::max);
+            laws, means, near, ..
+        } = self.duels[0].0;
+        let kl_to = |x| laws[0].divergence(means[0], x).value;
+        let nearest = duels.clone().map(|duel| duel.far).fold(f64::MIN, f64::max);
         let (least, most) = (kl_to(near), kl_to(nearest));
         let scale = kl_to(near.midpoint(nearest));
         let cost_at = |share: f64| match most.is_finite() {
             true => least + share * (most - least),
             false => least + scale * share / (1.0 - share),
         };
-        let place_at = |duel: &Duel, cost: f64| {
-            unit_root(&|place| 0.5 - cost / (cost + self.meet(duel, place).cost))
+        let meeting_at = |duel: &Duel, cost: f64| {
+            duel.meet(unit_root(&|place| {
+                0.5 - cost / (cost + duel.meet(place).cost)
+            }))
         };
         let cost = cost_at(unit_root(&|share| {
-            let balance = |duel| self.meet(duel, place_at(duel, cost_at(share))).balance;
-            0.5 - (1.0 + self.duels.iter().map(balance).sum::<f64>().sqrt()).recip()
+            let balances = duels
+                .clone()
+                .map(|duel| meeting_at(duel, cost_at(share)).balance);
+            0.5 - (1.0 + balances.sum::<f64>().sqrt()).recip()
         }));
-        let places: Vec<f64> = self.duels.iter().map(|duel| place_at(duel, cost)).collect();
-        for (duel, place) in self.duels.iter().zip(places) {
-            let [own, other] = self.meet(duel, place).divergences;
+        for (duel, meeting) in &mut self.duels {
+            let Meeting {
+                place,
+                divergences: [own, other],
+                ..
+            } = meeting_at(duel, cost);
             self.weights[duel.rival] = ((1.0 - own / cost) / other).max(0.0);
-            self.places[duel.rival] = place;
+            (self.places[duel.rival], *meeting) = (place, None);
         }
-        self.weights[arm] = cost.recip();
-    }
-}
-
-impl Meeting {
-    fn cost_slope(&self) -> f64 {
-        self.divergences[1] * self.odds_slope
+        self.weights[self.arm] = cost.recip();
     }
 }
 
@@ -236,35 +234,4 @@ fn unit_root(function: &dyn Fn(f64) -> f64) -> f64 {
         x = next;
     }
     x
-}
-
-/// The fewest draws that a δ-correct rule can take on average.
-#[derive(Clone, Debug, PartialEq)]
-pub struct LowerBound {
-    /// T*: the least characteristic time of a good arm.
-    pub time: f64,
-    /// The shares of the draws that attain it.
-    pub weights: Vec<f64>,
-    /// T*·kl((1 − δ)/m, δ) for m good arms, or 0 if (1 − δ)/m ≤ δ. A rule names one of them with
-    /// probability at least (1 − δ)/m, and could do so only with probability δ were it not good.
-    /// For one good arm this is Garivier and Kaufmann's T*·kl(δ, 1 − δ).
-    pub draws: f64,
-}
-
-impl LowerBound {
-    /// The bound for arms whose statistics have these `means`, of which those listed are `good`.
-    /// `None` unless T* is finite and positive.
-    pub fn new(laws: &[&dyn Law], means: &[f64], good: &[usize], goal: Goal) -> Option<Self> {
-        let mut allocation = Allocation::new(laws, goal.epsilon);
-        let times = (good.iter()).filter_map(|&arm| Some((arm, allocation.solve(means, arm)?)));
-        let (easiest, _) = times.min_by(|a, b| a.1.total_cmp(&b.1))?;
-        let time = allocation.solve(means, easiest)?;
-        let delta = goal.delta.get();
-        let named = ((1.0 - delta) / good.len() as f64).max(delta);
-        Some(Self {
-            time,
-            weights: allocation.weights,
-            draws: time * Bernoulli.kl(named, delta),
-        })
-    }
 }

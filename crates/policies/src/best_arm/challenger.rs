@@ -1,6 +1,8 @@
+use bounds::Interval;
 use rand::RngExt;
 use rand_distr::Exp1;
 
+use super::unbounded::Unbounded;
 use crate::thompson::Belief;
 use crate::{Stream, fair_argmax};
 
@@ -16,19 +18,20 @@ const MANY: usize = 1 << 20;
 /// Redrawing until the leader loses takes about 1/δ attempts near the end of a run. So once the
 /// posteriors have parted, this draws the leader and one rival from an envelope of their density
 /// on the event that the rival is higher, and rejects. The law is the same, at a constant cost.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Challenger {
+    support: Interval,
     scores: Vec<f64>,
     pieces: Vec<Piece>,
 }
 
 /// A tangent plane of the log-density of the leader and a rival, over half of the event.
 ///
-/// Its coordinates are the value of the narrower posterior, and the rival's lead.
+/// Its coordinates are the value of one of the two, its anchor, and the rival's lead.
 #[derive(Clone, Copy, Debug)]
 struct Piece {
     rival: usize,
-    rival_is_narrower: bool,
+    rival_is_anchor: bool,
     /// Where the half begins, and the plane's height there with no lead.
     cut: f64,
     height: f64,
@@ -41,6 +44,16 @@ struct Piece {
 }
 
 impl Challenger {
+    /// Takes [`Interval::UNIT`] for beta posteriors, [`Interval::POSITIVE`] for gamma ones, and
+    /// [`Interval::REAL`] for any whose density has its peak clear of the edges.
+    pub fn new(support: Interval) -> Self {
+        Self {
+            support,
+            scores: Vec::new(),
+            pieces: Vec::new(),
+        }
+    }
+
     /// The best arm of one draw from each of `beliefs`.
     pub fn winner<B: Belief>(&mut self, beliefs: &[B], rng: &mut Stream) -> usize {
         self.scores.clear();
@@ -52,7 +65,7 @@ impl Challenger {
     pub fn draw<B: Belief>(&mut self, beliefs: &[B], leader: usize, rng: &mut Stream) -> usize {
         let (mean, sd) = beliefs[leader].spread();
         let rivals = (0..beliefs.len()).filter(|&arm| arm != leader);
-        let distances = rivals.clone().map(|rival| {
+        let distances = rivals.map(|rival| {
             let (rival_mean, rival_sd) = beliefs[rival].spread();
             let distance = (mean - rival_mean) / (sd * sd + rival_sd * rival_sd).sqrt();
             (rival, distance)
@@ -63,16 +76,27 @@ impl Challenger {
         {
             return arm;
         }
-        self.pieces.clear();
-        let covered = rivals.clone().try_for_each(|rival| {
-            self.pieces.extend(envelope(beliefs, leader, rival)?);
-            Some(())
-        });
-        let found = match covered {
-            Some(()) => self.reject(beliefs, leader, rng),
-            None => self.redraw(beliefs, leader, MANY, rng),
+        let found = if self.cover(beliefs, leader) {
+            self.reject(beliefs, leader, rng)
+        } else if let Some(unbounded) = Unbounded::all(beliefs, self.support)
+            && self.cover(&unbounded, leader)
+        {
+            self.reject(&unbounded, leader, rng)
+        } else {
+            self.redraw(beliefs, leader, MANY, rng)
         };
         found.unwrap_or(closest)
+    }
+
+    /// Builds every rival's envelope, and says whether each has one.
+    fn cover<B: Belief>(&mut self, beliefs: &[B], leader: usize) -> bool {
+        self.pieces.clear();
+        let mut rivals = (0..beliefs.len()).filter(|&arm| arm != leader);
+        rivals.all(|rival| {
+            let pieces = envelope(beliefs, leader, rival);
+            self.pieces.extend(pieces.iter().flatten());
+            pieces.is_some()
+        })
     }
 
     fn redraw<B: Belief>(
@@ -107,7 +131,7 @@ impl Challenger {
             })?;
             let [along, across, slack]: [f64; 3] = std::array::from_fn(|_| rng.sample(Exp1));
             let (anchor, lead) = (piece.cut - along / piece.slope, across / piece.decay);
-            let (low, high) = match piece.rival_is_narrower {
+            let (low, high) = match piece.rival_is_anchor {
                 true => (anchor - lead, anchor),
                 false => (anchor, anchor + lead),
             };
@@ -123,24 +147,27 @@ impl Challenger {
 
 /// Two planes that touch the log-density where the two values are equal, about a standard deviation
 /// to each side of its peak there. Concavity puts any such planes above it: their places only
-/// affect the cost. `None` if the posteriors overlap too much to have them.
+/// affect the cost. `None` if the posteriors overlap too much, or peak on an edge.
 fn envelope<B: Belief>(beliefs: &[B], leader: usize, rival: usize) -> Option<[Piece; 2]> {
     let ((mean, sd), (rival_mean, rival_sd)) = (beliefs[leader].spread(), beliefs[rival].spread());
-    let (rival_is_narrower, share) = (rival_sd < sd, 1.0 / (1.0 + (rival_sd / sd).powi(2)));
+    let share = 1.0 / (1.0 + (rival_sd / sd).powi(2));
+    // The value, the slope, and the decay if the anchor is the leader and if it is the rival.
     let touch = |x: f64| {
         let (own, other) = (
             beliefs[leader].log_density(x)?,
             beliefs[rival].log_density(x)?,
         );
-        let decay = if rival_is_narrower {
-            own.slope
-        } else {
-            -other.slope
-        };
-        Some((own.value + other.value, own.slope + other.slope, decay))
+        Some((
+            own.value + other.value,
+            own.slope + other.slope,
+            [-other.slope, own.slope],
+        ))
     };
     let (mut centre, mut width) = (mean + share * (rival_mean - mean), rival_sd * share.sqrt());
     let mut inside = centre;
+    // The peak lies between the two modes, and a mode is within 2 sd of its mean.
+    let mut low = (mean - 2.0 * sd).min(rival_mean - 2.0 * rival_sd);
+    let mut high = (mean + 2.0 * sd).max(rival_mean + 2.0 * rival_sd);
     for _ in 0..60 {
         let (Some(left), Some(right)) = (touch(centre - width), touch(centre + width)) else {
             (centre, width) = (centre.midpoint(inside), 0.5 * width);
@@ -149,22 +176,32 @@ fn envelope<B: Belief>(beliefs: &[B], leader: usize, rival: usize) -> Option<[Pi
         let (rise, fall) = (left.1 * width, -right.1 * width);
         if rise.min(fall) > 0.25 && rise.max(fall) < 4.0 {
             let offset = (right.0 - left.0 + fall - rise) / (left.1 - right.1);
-            let piece = |(value, slope, decay): (f64, f64, f64), at: f64| Piece {
+            let [by_leader, by_rival] = [0, 1].map(|anchor| left.2[anchor].min(right.2[anchor]));
+            let rival_is_anchor = by_rival > by_leader;
+            let piece = |(value, slope, decays): (f64, f64, [f64; 2]), at: f64| Piece {
                 rival,
-                rival_is_narrower,
+                rival_is_anchor,
                 cut: centre + offset,
                 height: value + slope * (offset - at),
                 slope,
-                decay,
+                decay: decays[usize::from(rival_is_anchor)],
                 mass: 0.0,
             };
             let pieces = [piece(left, -width), piece(right, width)];
-            return (left.2 > 0.0 && right.2 > 0.0).then_some(pieces);
+            return (by_leader.max(by_rival) > 0.0).then_some(pieces);
         }
-        // Fit a parabola to the two slopes.
+        if fall < 0.0 {
+            low = centre + width;
+        } else if rise < 0.0 {
+            high = centre - width;
+        }
+        // Fit a parabola to the two slopes, unless a nearly straight stretch would throw it far.
         inside = centre;
         centre += width * (rise - fall) / (rise + fall);
         width *= (2.0 / (rise + fall)).sqrt();
+        if !(low < centre && centre < high) {
+            (centre, width) = (low.midpoint(high), width.min(0.125 * (high - low)));
+        }
     }
     None
 }

@@ -1,16 +1,17 @@
 use bounds::{Error, Level, Side};
 
+use super::ranking::Ranking;
 use super::{Goal, Sequence, Spending};
-use crate::{Stream, fair_argmax};
+use crate::Stream;
 
 /// The arms' sequences, with each end found at most once, and only if a comparison needs it.
 pub(super) struct Intervals<'a> {
     sequences: Vec<Box<dyn Sequence + 'a>>,
     pub goal: Goal,
-    spending: Spending,
+    pub spending: Spending,
     level: Level,
     draws: u64,
-    scores: Vec<f64>,
+    scores: Ranking,
     /// Each arm's lower and upper end, where they are known.
     ends: Vec<[Option<f64>; 2]>,
 }
@@ -22,7 +23,7 @@ impl<'a> Intervals<'a> {
             spending,
             level: Level::new(0.0),
             draws: 0,
-            scores: vec![f64::NAN; sequences.len()],
+            scores: Ranking::new(sequences.len()),
             ends: vec![[None; 2]; sequences.len()],
             sequences,
         }
@@ -30,7 +31,7 @@ impl<'a> Intervals<'a> {
 
     pub fn observe(&mut self, arm: usize, reward: f64) -> Result<(), Error> {
         self.sequences[arm].observe(reward)?;
-        self.scores[arm] = self.sequences[arm].score();
+        self.scores.set(arm, self.sequences[arm].score());
         self.ends[arm] = [None; 2];
         self.draws += 1;
         Ok(())
@@ -43,12 +44,12 @@ impl<'a> Intervals<'a> {
             self.level = level;
             self.ends.fill([None; 2]);
         }
-        fair_argmax(&self.scores, rng)
+        self.scores.leader(rng)
     }
 
     /// Keeps `arm` from leading again.
     pub fn retire(&mut self, arm: usize) {
-        self.scores[arm] = f64::NEG_INFINITY;
+        self.scores.set(arm, f64::NEG_INFINITY);
     }
 
     pub fn end(&mut self, arm: usize, side: Side) -> f64 {

@@ -63,7 +63,7 @@ impl Comparable for Pareto {
 /// One arm's [`Comparable`] family and its martingale, as a trait object, so that the rules are
 /// compiled once for all families. [`Bregman`] is one.
 ///
-/// All the arms of a bandit must share their range and their [`shift`](Self::shift).
+/// All the arms of a bandit must be of one family, and share their [`shift`](Self::shift).
 pub trait Law: Send + Sync {
     /// As [`Model::range`].
     fn means(&self) -> Interval;

@@ -1,6 +1,7 @@
 use bounds::{Error, Side};
 
 use super::intervals::Intervals;
+use super::ranking::Ranking;
 use super::{Goal, Rule, Sequence, Spending, Step};
 use crate::Stream;
 use crate::ties::{Queue, fair_turn};
@@ -14,8 +15,10 @@ pub struct Lucb<'a> {
     intervals: Intervals<'a>,
     arms: usize,
     due: Queue,
-    /// The last round's challenger, then any that tied with it.
-    challengers: Vec<usize>,
+    /// The arms of the last round, with its challenger last. At first, all the arms.
+    drawn: Vec<usize>,
+    /// At a fixed level, the upper end of every arm but the leader.
+    uppers: Ranking,
 }
 
 impl<'a> Lucb<'a> {
@@ -24,31 +27,39 @@ impl<'a> Lucb<'a> {
         Self {
             arms: sequences.len(),
             due: Queue::opening(sequences.len()),
+            drawn: (0..sequences.len()).collect(),
+            uppers: Ranking::new(sequences.len()),
             intervals: Intervals::new(sequences, spending, goal),
-            challengers: vec![0],
         }
     }
 
-    /// The challenger and its upper end. The last one is likely to stay, and the other arms are
-    /// only compared with it.
-    fn challenger(&mut self, leader: usize, rng: &mut Stream) -> (usize, f64) {
-        let first = self.challengers[0];
+    /// The challenger at a fixed level, where only a draw moves an end.
+    fn ranked_challenger(&mut self, leader: usize, rng: &mut Stream) -> usize {
+        for &arm in self.drawn.iter().filter(|&&arm| arm != leader) {
+            self.uppers.set(arm, self.intervals.end(arm, Side::Upper));
+        }
+        self.uppers.set(leader, f64::NEG_INFINITY);
+        self.uppers.leader(rng)
+    }
+
+    /// The challenger at a level that moves. The last one is likely to stay, and the other arms
+    /// are only compared with it.
+    fn scanned_challenger(&mut self, leader: usize, rng: &mut Stream) -> usize {
+        let (first, tied) = (self.drawn[self.drawn.len() - 1], &mut self.drawn);
         let mut highest = f64::NEG_INFINITY;
-        self.challengers.clear();
+        tied.clear();
         for arm in (first..self.arms).chain(0..first) {
             if arm != leader && self.intervals.reaches(arm, Side::Upper, highest) {
                 let end = self.intervals.end(arm, Side::Upper);
                 if end > highest {
                     highest = end;
-                    self.challengers.clear();
+                    tied.clear();
                 }
-                self.challengers.push(arm);
+                tied.push(arm);
             }
         }
-        self.challengers.sort_unstable();
-        let turn = fair_turn(self.challengers.len(), rng);
-        self.challengers.swap(0, turn);
-        (self.challengers[0], highest)
+        tied.sort_unstable();
+        tied[fair_turn(tied.len(), rng)]
     }
 }
 
@@ -58,8 +69,13 @@ impl Rule for Lucb<'_> {
             return Step::Draw(arm);
         }
         let leader = self.intervals.begin_round(rng);
-        let (challenger, upper) = self.challenger(leader, rng);
-        let needed = upper - self.intervals.goal.epsilon;
+        let challenger = match self.intervals.spending {
+            Spending::Fixed(_) => self.ranked_challenger(leader, rng),
+            Spending::Heuristic => self.scanned_challenger(leader, rng),
+        };
+        self.drawn.clear();
+        self.drawn.extend([leader, challenger]);
+        let needed = self.intervals.end(challenger, Side::Upper) - self.intervals.goal.epsilon;
         if !self.intervals.reaches(leader, Side::Lower, needed) {
             return Step::Name(leader);
         }

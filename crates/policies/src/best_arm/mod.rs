@@ -29,21 +29,27 @@
 //! # Ok::<(), bounds::Error>(())
 //! ```
 
+mod allocation;
 mod challenger;
+mod duel;
 mod intervals;
 mod law;
+mod lower_bound;
 mod lucb;
 mod pairwise;
 mod racing;
+mod ranking;
 mod rule;
 mod sequence;
 mod tested;
 mod top_two;
 mod tracking;
-mod weights;
+mod unbounded;
 
+pub use allocation::Allocation;
 pub use challenger::Challenger;
 pub use law::{Comparable, Law, Shifted};
+pub use lower_bound::LowerBound;
 pub use lucb::Lucb;
 pub use pairwise::{PairwiseTest, Threshold};
 pub use racing::Racing;
@@ -52,4 +58,3 @@ pub use sequence::{Sequence, Spending, Streamed, Summed};
 pub use tested::{RoundRobin, Sampler, Tested};
 pub use top_two::TopTwo;
 pub use tracking::Tracking;
-pub use weights::{Allocation, LowerBound};

@@ -1,6 +1,7 @@
 use bounds::{Evidence, Interval, Tally};
 use rand::RngExt;
 
+use super::ranking::Ranking;
 use super::{Goal, Law};
 use crate::{Stream, fair_argmax};
 
@@ -32,6 +33,7 @@ pub struct PairwiseTest<'a> {
     draws: u64,
     tallies: Vec<Tally>,
     means: Vec<f64>,
+    ranking: Ranking,
     /// For each arm, why it could not be named when last it was tried.
     witnesses: Vec<Option<Witness>>,
 }
@@ -65,6 +67,7 @@ impl<'a> PairwiseTest<'a> {
             draws: 0,
             tallies: vec![Tally::default(); arms],
             means: vec![f64::NAN; arms],
+            ranking: Ranking::new(arms),
             witnesses: vec![None; arms],
         }
     }
@@ -77,6 +80,11 @@ impl<'a> PairwiseTest<'a> {
     /// The mean of each arm's statistics.
     pub fn means(&self) -> &[f64] {
         &self.means
+    }
+
+    /// The arm with the highest of those means. Ties are broken at random.
+    pub fn leader(&self, rng: &mut Stream) -> usize {
+        self.ranking.leader(rng)
     }
 
     /// The draws of all the arms together.
@@ -99,6 +107,7 @@ impl<'a> PairwiseTest<'a> {
             tally.push_without_scatter(whole + f64::from(rng.random_bool(statistic - whole)));
         }
         self.means[arm] = tally.mean();
+        self.ranking.set(arm, tally.mean());
         self.draws += 1;
     }
 
@@ -110,18 +119,18 @@ impl<'a> PairwiseTest<'a> {
                 Threshold::Martingale => self.martingale_level,
                 Threshold::Heuristic => self.goal.heuristic_level(self.draws).get(),
             };
-        let (mut first, mut second) = (f64::NEG_INFINITY, f64::NEG_INFINITY);
-        for &mean in &self.means {
-            second = second.max(first.min(mean));
-            first = first.max(mean);
-        }
+        let (first, ties) = self.ranking.best();
         let epsilon = self.goal.epsilon;
         let reach = self.laws[0].shift(first, -epsilon).mean;
-        let mut passed = Vec::new();
-        for arm in 0..self.means.len() {
+        if epsilon == 0.0 && ties > 1 {
+            return None;
+        }
+        let (mut passed, mut from) = (Vec::new(), 0);
+        while let Some(arm) = self.ranking.next_reaching(from, reach.min(first)) {
+            from = arm + 1;
             // Evidence is at most 0 at the sample means, so they must not favour a rival by ε.
             let mean = self.means[arm];
-            let is_favoured = mean > reach || (mean == first && (epsilon > 0.0 || mean > second));
+            let is_favoured = mean > reach || mean == first;
             if is_favoured && self.beats_all(arm, level) {
                 passed.resize(self.means.len(), f64::NEG_INFINITY);
                 passed[arm] = mean;

@@ -1,3 +1,4 @@
+use bounds::Interval;
 use rand::RngExt;
 
 use super::{Challenger, PairwiseTest, Sampler};
@@ -22,12 +23,16 @@ pub struct TopTwo<'a, F: Conjugate> {
 impl<'a, F: Conjugate> TopTwo<'a, F> {
     /// Takes one family for each arm, and the probability β of drawing the leader.
     pub fn new(families: &'a [F], beta: f64) -> Self {
+        let support = match families.first() {
+            Some(family) if !family.is_scale_free() => family.range(),
+            _ => Interval::REAL,
+        };
         Self {
             families,
             beta,
             beliefs: Vec::new(),
             last: 0,
-            challenger: Challenger::default(),
+            challenger: Challenger::new(support),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use bounds::Family;
 use bounds::family::{Bernoulli, Gamma, Gaussian, Pareto, Poisson, Weibull};
-use policies::best_arm::{Allocation, Comparable, LowerBound};
+use policies::best_arm::{Allocation, Comparable, Law, LowerBound};
 use policies::stream;
 use rand::RngExt;
 
@@ -141,4 +141,54 @@ fn a_tie_at_zero_epsilon_has_no_allocation() {
     for means in [[0.5, 0.5, 0.1], [0.0; 3], [1.0; 3], [0.2, 0.5, 0.1]] {
         assert_eq!(allocation.solve(&means, 0), None);
     }
+}
+
+/// The worst error of any rough shares, over the error that they were said to have.
+fn worst_overrun(laws: &[&dyn Law], start: &[f64], epsilon: f64) -> f64 {
+    let (mut rough, mut exact) = (
+        Allocation::new(laws, epsilon),
+        Allocation::new(laws, epsilon),
+    );
+    let (mut means, mut rng, mut worst) = (start.to_vec(), stream(&[3]), 0f64);
+    for _ in 0..3000 {
+        let (arm, size) = (
+            rng.random_range(0..means.len()),
+            10f64.powf(rng.random_range(-4.0..-0.5)),
+        );
+        means[arm] = start[arm] * (1.0 - size * rng.random::<f64>());
+        let best = policies::fair_argmax(&means, &mut rng);
+        exact.solve(&means, best).unwrap();
+        rough.solve_until(&means, best, |shares, error| {
+            for (share, truth) in shares.iter().zip(exact.weights()) {
+                worst = worst.max((truth / share - 1.0).abs() / error);
+            }
+            error < 1e-5 || rng.random_bool(0.7)
+        });
+    }
+    worst
+}
+
+#[test]
+fn rough_shares_are_well_within_their_stated_error() {
+    let sds = [0.1, 1.0, 5.0].map(|sd| law(Gaussian::new(sd).unwrap()));
+    let shapes = [0.3, 1.0, 20.0].map(|shape| law(Gamma::new(shape).unwrap()));
+    let many: Vec<f64> = (0..30).map(|arm| 0.9 - 0.03 * f64::from(arm)).collect();
+    let cases: [(&[&dyn Law], &[f64]); 10] = [
+        (&[law(Bernoulli); 4], &[0.5, 0.45, 0.43, 0.4]),
+        (&[law(Bernoulli); 3], &[1.0, 0.9, 0.0]),
+        (&[law(Bernoulli); 3], &[0.002, 0.001, 0.0]),
+        (&[law(Bernoulli); 30], &many),
+        (&[law(Poisson); 3], &[4.0, 3.0, 0.01]),
+        (&sds, &[1.0, 0.9, -4.0]),
+        (&shapes, &[3.0, 0.001, 2.0]),
+        (&shapes[1..], &[1e-4, 5.0]),
+        (&[law(Weibull::new(0.5).unwrap()); 3], &[1.2, 1.0, 0.2]),
+        (&[law(Pareto::new(2.0).unwrap()); 3], &[0.8, 0.5, 0.05]),
+    ];
+    let overruns = cases
+        .map(|(laws, means)| [0.0, 0.03, 0.3].map(|epsilon| worst_overrun(laws, means, epsilon)));
+    assert!(
+        overruns.as_flattened().iter().all(|&overrun| overrun < 0.5),
+        "{overruns:?}"
+    );
 }

@@ -1,9 +1,9 @@
 //! Best-arm identification, against the definitions.
 
+mod allocation;
 mod challenger;
 mod pairwise;
 mod rules;
-mod weights;
 
 use bounds::{Bregman, Delta};
 use policies::best_arm::{Comparable, Goal, Law};

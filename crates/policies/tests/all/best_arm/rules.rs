@@ -10,6 +10,7 @@ use policies::best_arm::{
 };
 use policies::rewards::BernoulliRewards;
 use policies::{Bandit, Rewards, Stream, fair_argmax, stream};
+use rand::RngExt;
 
 use super::{goal, law};
 
@@ -114,5 +115,39 @@ fn tracking_explores_and_reaches_the_optimal_shares() {
     assert_eq!(test.tallies()[3].n, 198.0);
     for (tally, weight) in test.tallies().iter().zip(allocation.weights()).take(3) {
         assert!((tally.n / DRAWS as f64 - weight).abs() < 0.002);
+    }
+}
+
+#[test]
+fn tracking_draws_an_arm_that_is_furthest_behind_the_exact_shares() {
+    for (arms, epsilon) in [(2, 0.0), (4, 0.0), (4, 0.05), (25, 0.0)] {
+        let (laws, mut rng) = (vec![law(Bernoulli); arms], stream(&[arms as u64]));
+        let mut test = PairwiseTest::new(&laws, goal(0.1, epsilon), Threshold::Heuristic);
+        let (mut tracking, mut exact) = (
+            Tracking::new(&laws, epsilon),
+            Allocation::new(&laws, epsilon),
+        );
+        let mut checked = 0;
+        for draw in 0..8000 {
+            let mut arm = draw;
+            if draw >= arms {
+                let leader = test.leader(&mut rng.clone());
+                arm = tracking.choose(&test, &mut rng);
+                let (t, n) = (draw as f64, |arm: usize| test.tallies()[arm].n);
+                if n(arm) >= t.sqrt() - 0.5 * arms as f64
+                    && exact.solve(test.means(), leader).is_some()
+                {
+                    let lag = |arm: usize| t * exact.weights()[arm] - n(arm);
+                    assert!(
+                        (0..arms).all(|other| lag(other) <= lag(arm) + 1e-5),
+                        "{arms}: {draw}"
+                    );
+                    checked += 1;
+                }
+            }
+            let won = rng.random_bool(0.6 - 0.2 * arm as f64 / arms as f64);
+            test.observe(arm, f64::from(won), &mut rng);
+        }
+        assert!(checked > 4000, "{checked}");
     }
 }
