@@ -1,10 +1,17 @@
 use bounds::Interval;
+use rand::RngExt;
 
-use super::{draw, rescaled};
-use crate::{Policy, Stream};
+use super::rescaled;
+use super::series::Series;
+use crate::floats::smaller;
+use crate::{Bandit, Policy, Stream, play_plain};
 
 /// Newton's method stops once the chances sum to within this of 1.
 const TOLERANCE: f64 = 1e-10;
+/// With fewer arms, passes over all of them are quicker than a [`Series`].
+const MANY_ARMS: usize = 12;
+/// Before this round x moves too fast for a series to last.
+const STEADY_FROM: f64 = 32.0;
 
 /// How Tsallis-INF estimates each arm's loss ℓ from that of the arm played, whose chance was w.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +53,7 @@ impl TsallisInf {
         }
     }
 
-    /// Each arm's chance in the last choice.
+    /// Each arm's chance in the last call of [`choose`](Policy::choose).
     pub fn chances(&self) -> &[f64] {
         &self.chances
     }
@@ -78,12 +85,39 @@ impl TsallisInf {
             self.depth = (self.depth + step).max(1.0);
         }
     }
+
+    fn subtract_least_loss(&mut self) {
+        let least = self.losses.iter().copied().fold(f64::INFINITY, smaller);
+        if least != 0.0 {
+            self.losses.iter_mut().for_each(|loss| *loss -= least);
+        }
+    }
+
+    /// Plays for as long as one series holds.
+    fn play_series(&mut self, bandit: &mut Bandit, rng: &mut Stream) {
+        let mut series = Series::new(&self.losses, 2.0 * self.depth / self.learning_rate());
+        while bandit.remaining() > 0
+            && let Some((arm, chance)) = series.draw(&self.losses, self.learning_rate(), rng)
+        {
+            let before = self.losses[arm];
+            self.losses[arm] += (1.0 - rescaled(bandit.pull(arm), self.range)) / chance;
+            series.replace(arm, before, self.losses[arm]);
+            self.rounds += 1.0;
+        }
+        self.subtract_least_loss();
+    }
 }
 
 impl Policy for TsallisInf {
     fn choose(&mut self, rng: &mut Stream) -> usize {
         let total = self.normalise();
-        draw(&self.chances, total, rng)
+        let (target, mut sum) = (rng.random::<f64>() * total, 0.0);
+        let is_passed = |chance: &&f64| {
+            sum += **chance;
+            sum <= target
+        };
+        let but_last = &self.chances[..self.chances.len() - 1];
+        but_last.iter().filter(is_passed).count()
     }
 
     fn observe(&mut self, arm: usize, reward: f64) {
@@ -97,8 +131,21 @@ impl Policy for TsallisInf {
             loss -= baseline(self.chances[arm]);
         }
         self.losses[arm] += loss / self.chances[arm];
-        let least = self.losses.iter().copied().fold(f64::INFINITY, f64::min);
-        self.losses.iter_mut().for_each(|loss| *loss -= least);
+        self.subtract_least_loss();
         self.rounds += 1.0;
+    }
+
+    fn play(&mut self, bandit: &mut Bandit, rng: &mut Stream) {
+        // The reduced-variance estimator moves many losses in each round.
+        if self.losses.len() < MANY_ARMS || self.estimator == Estimator::ReducedVariance {
+            return play_plain(self, bandit, rng);
+        }
+        while bandit.remaining() > 0 {
+            let arm = self.choose(rng);
+            self.observe(arm, bandit.pull(arm));
+            if self.rounds >= STEADY_FROM {
+                self.play_series(bandit, rng);
+            }
+        }
     }
 }
