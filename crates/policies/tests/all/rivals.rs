@@ -149,6 +149,37 @@ fn an_sda_challenger_wins_against_the_blocks_that_do_not_beat_it() {
 }
 
 #[test]
+fn sda_duels_against_a_long_history_follow_each_new_reward() {
+    let (mut policy, mut rng) = (RbSda::new(3, false), stream(&[7]));
+    (0..3).for_each(|_| _ = policy.choose(&mut rng));
+    let mut histories: [Vec<f64>; 3] = Default::default();
+    // The leader gets worse, the challenger gets better, and a hopeless third arm takes the lead.
+    let stages: [&[(usize, usize, f64)]; 4] = [
+        &[(0, 40_000, 0.7), (1, 4, 0.0), (2, 39_000, 0.0)],
+        &[(0, 9000, 0.1)],
+        &[(1, 2, 1.0)],
+        &[(2, 10_001, 0.5)],
+    ];
+    for stage in stages {
+        for &(arm, pulls, mean) in stage {
+            for _ in 0..pulls {
+                let reward = f64::from(rng.random_bool(mean));
+                histories[arm].push(reward);
+                policy.observe(arm, reward);
+            }
+        }
+        let leader = histories.iter().max_by_key(|history| history.len());
+        let blocks = leader.unwrap().windows(histories[1].len());
+        let is_beaten = |block: &&[f64]| block.iter().sum::<f64>() <= histories[1].iter().sum();
+        let exact = blocks.clone().filter(is_beaten).count() as f64 / blocks.len() as f64;
+        let [first, second, _] = shares::<3>(|| policy.choose(&mut rng));
+        // Once the third arm leads, the first wins in every pass.
+        let passes = if stage[0].0 == 2 { first } else { 1.0 };
+        assert_close(&[second / passes], &[exact], passes.recip());
+    }
+}
+
+#[test]
 fn forced_exploration_gives_a_hopeless_arm_its_quota() {
     let coins = [1.0, 0.0].map(BernoulliRewards::new);
     let pulls = |forced| {
