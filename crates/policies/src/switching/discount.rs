@@ -47,10 +47,16 @@ impl Memory for Discount {
         self.rounds = self.factor * self.rounds + 1.0;
     }
 
+    fn decay(&self) -> f64 {
+        self.factor
+    }
+
+    #[inline]
     fn tally(&self, arm: usize) -> Tally {
         self.tallies[arm]
     }
 
+    #[inline]
     fn rounds(&self, _arm: usize) -> f64 {
         self.rounds
     }

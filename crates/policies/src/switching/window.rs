@@ -13,6 +13,7 @@ pub struct Window {
     /// The arm of each round in the window, oldest first.
     played: VecDeque<usize>,
     arms: Vec<Queue>,
+    tallies: Vec<Tally>,
 }
 
 /// One arm's statistics in the window. Nothing is ever subtracted from a sum, so a huge reward
@@ -32,6 +33,7 @@ impl Window {
             length,
             played: VecDeque::new(),
             arms: vec![Queue::default(); arms],
+            tallies: vec![Tally::default(); arms],
         }
     }
 }
@@ -52,9 +54,25 @@ impl Queue {
             self.older = Vec::new();
         }
     }
+
+    #[inline]
+    fn tally(&self) -> Tally {
+        match (self.older.last(), self.of_newer) {
+            (None, newer) => newer,
+            (Some(&older), newer) if newer.n == 0.0 => older,
+            (Some(older), newer) => {
+                let n = older.n + newer.n;
+                let apart = older.sum * newer.n - newer.sum * older.n;
+                let between = apart * (apart / (older.n * newer.n * n));
+                Tally::new(n, older.sum + newer.sum)
+                    .with_scatter(older.scatter + newer.scatter + between)
+            }
+        }
+    }
 }
 
 impl Memory for Window {
+    #[inline]
     fn record(&mut self, arm: usize, _reward: f64, statistic: f64) {
         self.arms[arm].newer.push(statistic);
         self.arms[arm].of_newer.push(statistic);
@@ -63,23 +81,18 @@ impl Memory for Window {
             && let Some(oldest) = self.played.pop_front()
         {
             self.arms[oldest].drop_oldest();
+            self.tallies[oldest] = self.arms[oldest].tally();
         }
+        self.tallies[arm] = self.arms[arm].tally();
     }
 
+    #[inline]
     fn tally(&self, arm: usize) -> Tally {
-        match (self.arms[arm].older.last(), self.arms[arm].of_newer) {
-            (None, newer) => newer,
-            (Some(&older), newer) if newer.n == 0.0 => older,
-            (Some(older), newer) => {
-                let n = older.n + newer.n;
-                let between = (older.mean() - newer.mean()).powi(2) * older.n * newer.n / n;
-                Tally::new(n, older.sum + newer.sum)
-                    .with_scatter(older.scatter + newer.scatter + between)
-            }
-        }
+        self.tallies[arm]
     }
 
+    #[inline]
     fn rounds(&self, _arm: usize) -> f64 {
-        self.played.len() as f64
+        self.played.len() as i64 as f64
     }
 }

@@ -3,6 +3,7 @@
 mod best_arm;
 mod blocks;
 mod every_family;
+mod forgetful;
 mod harness;
 mod rivals;
 mod shared_tape;

@@ -156,7 +156,7 @@ fn an_idle_arms_count_decays_until_it_is_forgotten() {
     assert_eq!((discount.tally(1).n, discount.tally(1).sum), (2.0, 0.0));
 }
 
-fn restarts(scope: Scope, exploration: f64) -> Restarts {
+pub fn restarts(arms: usize, scope: Scope, exploration: f64) -> Restarts {
     let glr = BernoulliGlr::new(Delta::new(0.01).unwrap(), NonZeroU64::MIN);
     let rule = RestartRule {
         scope,
@@ -164,7 +164,7 @@ fn restarts(scope: Scope, exploration: f64) -> Restarts {
         test_every: NonZeroU64::MIN,
     };
     Restarts::new(
-        [(); 3].map(|()| Box::new(glr.clone()) as Box<dyn Detector>),
+        (0..arms).map(|_| Box::new(glr.clone()) as Box<dyn Detector>),
         rule,
     )
 }
@@ -172,7 +172,7 @@ fn restarts(scope: Scope, exploration: f64) -> Restarts {
 #[test]
 fn an_alarm_restarts_the_arms_in_its_scope() {
     for (scope, kept) in [(Scope::Global, (0.0, 0.0)), (Scope::PerArm, (1.0, 104.0))] {
-        let mut memory = restarts(scope, 0.0);
+        let mut memory = restarts(3, scope, 0.0);
         memory.record(1, 1.0, 1.0);
         // 103 H(3/103) = 13.6 is over ln(103^1.5/δ) = 11.6, and 102 H(2/102) = 9.8 is not.
         for reward in [1.0; 100].into_iter().chain([0.0; 3]) {
@@ -190,7 +190,7 @@ fn only_forced_exploration_finds_a_neglected_arm_that_improves() {
     let coins = coins.map(|(end, means)| (end, means.map(BernoulliRewards::new)));
     let bound = Chernoff::new(Bernoulli);
     let pulls = |exploration| {
-        let mut policy = forgetful(&bound, restarts(Scope::Global, exploration));
+        let mut policy = forgetful(&bound, restarts(3, Scope::Global, exploration));
         play_across(&mut policy, &coins, 1, Loop::Plain, &mut ())
     };
     let explored = pulls(0.06);
