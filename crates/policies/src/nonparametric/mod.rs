@@ -1,8 +1,7 @@
 //! Policies that resample the rewards seen, and assume no family.
 
-mod reweighting;
+mod npts;
 mod sda;
-mod thompson;
 
+pub use npts::NonParametricThompson;
 pub use sda::RbSda;
-pub use thompson::NonParametricThompson;

@@ -5,6 +5,7 @@ mod blocks;
 mod every_family;
 mod forgetful;
 mod harness;
+mod randomised;
 mod rivals;
 mod shared_tape;
 mod switching;
