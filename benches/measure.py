@@ -1,10 +1,14 @@
-"""Timing of `sim` and of the baseline, each as a process of its own."""
+"""Timing of `sim` and of the baseline, each as a process of its own.
+
+As a script, it prints the `Cost` of the command that it is given.
+"""
 
 import csv
 import math
 import os
 import platform
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Sequence
@@ -113,3 +117,7 @@ def write_section(name: str, text: str) -> None:
     begin, end = f"<!-- {name} -->\n", f"\n<!-- end of {name} -->"
     before, rest = page.read_text().split(begin)
     page.write_text(before + begin + text + end + rest.split(end)[1])
+
+
+if __name__ == "__main__":
+    print(*cost_of(sys.argv[1:]))

@@ -1,28 +1,19 @@
 #!/usr/bin/env python3
-"""Time everything that the race does not, through the command line, to find the slow corners."""
+"""Time each policy on each law and each shape of problem, to find the slow corners."""
 
 import argparse
-import random
+import math
 import subprocess
 import sys
-import tempfile
+from functools import partial
 from pathlib import Path
 
-from measure import (
-    ROOT,
-    build_sim,
-    cost_of,
-    figure,
-    markdown,
-    regret_config,
-    run_config,
-    write_section,
-)
+from measure import build_sim, figure, markdown, regret_config, run_config, write_section
 
 HORIZON = 20_000
 REFUSED = 2
 # A case is run often enough to take this long, beyond the fixed cost of a process.
-SECONDS = 0.25
+SECONDS = 0.12
 POLICIES = [
     "bregman-ucb",
     "kl-ucb",
@@ -44,10 +35,21 @@ POLICIES = [
     "rb-sda",
     "exp3",
     "tsallis-inf",
+    "sliding-window",
+    "discounted",
+    "bregman-restart",
+    "glr-restart",
+    "formula",
     "epsilon-greedy",
+    "explore-then-commit",
     "greedy",
     "uniform",
 ]
+KEYS = {
+    "sliding-window": "window = 1000",
+    "discounted": "discount = 0.999",
+    "formula": 'index = "mean + sqrt(log(t) / (2 * n))"',
+}
 STEPS = [1.0, 0.85, 0.7, 0.55, 0.4]
 LAWS = {
     "bernoulli": f"means = {[0.6 * step for step in STEPS]}",
@@ -59,106 +61,93 @@ LAWS = {
     "chi-square": f"degrees = {[5 * step for step in STEPS]}",
     "beta": f"beta = 2\nalpha = {[3 * step for step in STEPS]}",
 }
+LADDER = "best = 0.8\nworst = 0.1"
+# The arms' number, their other keys, and the horizon.
 SHAPES = {
-    "2 arms, T = 100": ("means = [0.6, 0.4]", 100),
-    "10 arms, T = 100": ("count = 10\nbest = 0.8\nworst = 0.1", 100),
-    "2 arms, T = 2e4": ("means = [0.6, 0.4]", HORIZON),
-    "10 arms, T = 2e4": ("count = 10\nbest = 0.8\nworst = 0.1", HORIZON),
-    "100 arms, T = 2e4": ("count = 100\nbest = 0.8\nworst = 0.1", HORIZON),
-    "10,000 arms, T = 2e4": ("count = 10000\nbest = 0.8\nworst = 0.1", HORIZON),
-    "Equal best arms, T = 2e4": ("means = [0.5, 0.5, 0.3]", HORIZON),
-    "Two sure arms, T = 2e4": ("means = [1, 1]", HORIZON),
-    "Gap 0.001, T = 2e4": ("count = 10\nbest = 0.5\ngap = 0.001", HORIZON),
-    "Equal best arms, T = 1e7": ("means = [0.5, 0.5, 0.3]", 10**7),
-    "Gap 0.001, T = 1e7": ("count = 10\nbest = 0.5\ngap = 0.001", 10**7),
-    "100 arms, T = 1e9": ("count = 100\nbest = 0.8\nworst = 0.1", 10**9),
+    "2, T = 100": (2, "best = 0.6\ngap = 0.2", 100),
+    "10, T = 100": (10, LADDER, 100),
+    "2": (2, "best = 0.6\ngap = 0.2", HORIZON),
+    "10": (10, LADDER, HORIZON),
+    "100": (100, LADDER, HORIZON),
+    "10,000": (10_000, LADDER, HORIZON),
+    "3 equal": (3, "best = 0.5\nworst = 0.5", HORIZON),
+    "2 sure": (2, "best = 1\nworst = 1", HORIZON),
+    "10, gap 0.001": (10, "best = 0.5\ngap = 0.001", HORIZON),
+    "10, T = 10⁶": (10, LADDER, 10**6),
+    "10, T = 10⁹": (10, LADDER, 10**9),
 }
-SHAPE_POLICIES = ["ucb", "kl-ucb", "bregman-ucb", "thompson"]
 # The plain loop is timed only where it takes at most this many indexes a run.
 PLAIN_INDEXES = 2_000_000
+# A longer horizon is tried only if a run would take at most this many seconds at the last pace.
+LONGEST_RUN = 8
 
 
 def nanoseconds_a_round(sim: Path, arms: str, policy: str, horizon: int, engine: str) -> float:
-    """The cost of further runs, so that start-up and figures cancel."""
+    """The cost of further runs, so that start-up and figures cancel. NaN if `sim` refuses."""
+    top, table = f'engine = "{engine}"', f'type = "{policy}"\n{KEYS.get(policy, "")}'
 
     def cpu(runs: int) -> float:
-        top = f'engine = "{engine}"'
-        return run_config(sim, regret_config(arms, f'type = "{policy}"', horizon, runs, top))[0].cpu
+        return run_config(sim, regret_config(arms, table, horizon, runs, top))[0].cpu
 
-    first, runs = cpu(1), 1
-    if first > 2 * SECONDS:
+    try:
+        first, runs = cpu(1), 1
+    except subprocess.CalledProcessError as error:
+        if error.returncode != REFUSED:
+            raise
+        return math.nan
+    if first > 4 * SECONDS:
         return first * 1e9 / horizon
     while (extra := cpu(1 + runs) - first) < SECONDS:
-        runs = round(runs * min(16, 1.5 * SECONDS / max(extra, 0.01))) + 1
+        runs = round(runs * min(32, 1.5 * SECONDS / max(extra, 0.004))) + 1
     return extra * 1e9 / (runs * horizon)
 
 
-def families(sim: Path) -> str:
+def shown(value: float) -> str:
+    return figure(value) if math.isfinite(value) else ""
+
+
+def families(sim: Path, policies: list[str]) -> str:
     def cell(policy: str, law: str) -> str:
         arms = f'distribution = "{law}"\n{LAWS[law]}'
-        try:
-            return figure(nanoseconds_a_round(sim, arms, policy, HORIZON, "skipping"))
-        except subprocess.CalledProcessError as error:
-            if error.returncode != REFUSED:
-                raise
-            return ""
+        return shown(nanoseconds_a_round(sim, arms, policy, HORIZON, "skipping"))
 
-    rows = [[f"`{policy}`", *(cell(policy, law) for law in LAWS)] for policy in POLICIES]
+    rows = [[f"`{policy}`", *(cell(policy, law) for law in LAWS)] for policy in policies]
     return markdown(["Policy", *LAWS], rows)
 
 
-def shapes(sim: Path) -> str:
-    def cell(keys: str, policy: str, horizon: int) -> str:
-        arms = f'distribution = "bernoulli"\n{keys}'
-        ours = nanoseconds_a_round(sim, arms, policy, horizon, "skipping")
-        count = int(keys.split()[2]) if keys.startswith("count") else 3
-        if count * horizon > PLAIN_INDEXES:
-            return figure(ours)
-        plain = nanoseconds_a_round(sim, arms, policy, horizon, "plain")
-        return f"{figure(ours)} ({figure(plain / ours)}×)"
+def shapes(sim: Path, policies: list[str]) -> str:
+    def row(policy: str) -> list[str]:
+        paces, gains = [], []
+        for count, keys, horizon in SHAPES.values():
+            arms = f'distribution = "bernoulli"\ncount = {count}\n{keys}'
+            pace = partial(nanoseconds_a_round, sim, arms, policy, horizon)
+            if horizon > HORIZON and not paces[-1] * horizon <= LONGEST_RUN * 1e9:
+                paces.append(math.nan)
+                continue
+            paces.append(pace("skipping"))
+            if count * horizon <= PLAIN_INDEXES and math.isfinite(paces[-1]):
+                plain = pace("plain")
+                # Noise only adds time, so a close call takes each loop's best of three.
+                for _ in range(2 if plain < 0.95 * paces[-1] else 0):
+                    paces[-1], plain = min(paces[-1], pace("skipping")), min(plain, pace("plain"))
+                gains.append(plain / paces[-1])
+        return [f"`{policy}`", *map(shown, paces), f"{min(gains):.2f}"] if gains else []
 
-    rows = [
-        [name, *(cell(keys, policy, horizon) for policy in SHAPE_POLICIES)]
-        for name, (keys, horizon) in SHAPES.items()
-    ]
-    return markdown(["Bernoulli arms", *(f"`{policy}`" for policy in SHAPE_POLICIES)], rows)
-
-
-def commands(sim: Path) -> str:
-    with tempfile.TemporaryDirectory() as name:
-        folder, draw = Path(name), random.Random(1)
-        costs = {"`sim check`": cost_of([sim, "check", ROOT / "configs/bernoulli.toml"])}
-        for config in sorted((ROOT / "configs").glob("*.toml")):
-            costs[f"`{config.name}`"] = cost_of([sim, config, "--out", folder / config.stem])
-        costs["`sim plot` of `bernoulli`"] = cost_of([sim, "plot", folder / "bernoulli"])
-        for cells in (1000, 10_000):
-            sweep = f'[[sweep]]\nkey = "arms.gap"\nfrom = 0.01\nto = 0.4\npoints = {cells}\n'
-            arms = 'distribution = "bernoulli"\ncount = 2\nbest = 0.5'
-            config = folder / "cells.toml"
-            config.write_text(regret_config(arms, 'type = "kl-ucb"', 100, 10) + sweep)
-            cost = cost_of([sim, config, "--out", folder / f"cells-{cells}"])
-            costs[f"A sweep of {cells:,} tiny cells"] = cost
-        for rows in (10**6, 10**7):
-            data = folder / "data.csv"
-            with data.open("w") as file:
-                file.writelines(f"{draw.expovariate(1):.6g}\n" for _ in range(rows))
-            for command in ("interval", "detect"):
-                cost = cost_of([sim, command, "--family", "exponential", data])
-                costs[f"`sim {command}`, {rows:,} rows"] = cost
-    table = [[what, *map(figure, cost)] for what, cost in costs.items()]
-    return markdown(["Job", "CPU (s)", "Wall (s)", "Peak memory (MB)"], table)
+    return markdown(["Policy", *SHAPES, "Least gain"], list(filter(None, map(row, policies))))
 
 
 def main() -> int:
-    surveys = {survey.__name__: survey for survey in (families, shapes, commands)}
+    surveys = {survey.__name__: survey for survey in (families, shapes)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("surveys", nargs="*", metavar="SURVEY", help=", ".join(surveys))
     parser.add_argument("--sim", type=Path, help="a binary to time, in place of a fresh build")
-    parser.add_argument("--write", action="store_true", help="rewrite docs/performance.md")
+    either = parser.add_mutually_exclusive_group()
+    either.add_argument("--policy", action="append", help="time only this one; may be repeated")
+    either.add_argument("--write", action="store_true", help="rewrite docs/performance.md")
     arguments = parser.parse_args()
     sim = arguments.sim or build_sim()
     for name in arguments.surveys or surveys:
-        table = surveys[name](sim)
+        table = surveys[name](sim, arguments.policy or POLICIES)
         print(table, end="\n\n", flush=True)
         if arguments.write:
             write_section(name, table)
