@@ -15,9 +15,6 @@ use crate::policy::play_rounds;
 use crate::schedule::Levels;
 use crate::{Bandit, Policy, Schedule, Stream, fair_argmax};
 
-/// Each try of the engine is paid for by at least this many plain rounds.
-const PAUSE: u64 = 256;
-
 /// Plays each arm once, and then the arm whose confidence set reaches highest.
 ///
 /// Bregman-UCB, KL-UCB and UCB differ only in the [`Bound`] that this is given. Ties are broken
@@ -147,12 +144,18 @@ impl<B: Bound + PartialEq> Policy for Optimistic<'_, B> {
         let arms = self.arms.len() as u64;
         play_rounds(self, arms.saturating_sub(self.rounds), bandit, rng);
         sprint::play(self, bandit, rng);
+        // So cheap an index leaves the engine nothing to gain at first.
         if self.effort() == Effort::Root {
-            play_rounds(self, PAUSE.saturating_sub(self.rounds), bandit, rng);
+            play_rounds(
+                self,
+                skipping::pause(0).saturating_sub(self.rounds),
+                bandit,
+                rng,
+            );
         }
         while bandit.remaining() > 0 {
             skipping::play(self, bandit, rng);
-            play_rounds(self, PAUSE.max(self.rounds / 8), bandit, rng);
+            play_rounds(self, skipping::pause(self.rounds), bandit, rng);
         }
     }
 

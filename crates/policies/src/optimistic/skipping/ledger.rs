@@ -8,8 +8,11 @@ use bounds::Effort;
 
 /// A plain round, besides its indexes.
 const ROUND: u64 = 4;
-/// The engine may fall this many plain rounds behind.
-const PATIENCE: u64 = 8;
+
+/// The plain rounds that pay for a lost try, which ended after `rounds` rounds.
+pub fn pause(rounds: u64) -> u64 {
+    (rounds / 8).max(256)
+}
 
 #[derive(Clone, Copy)]
 pub struct Ledger {
@@ -18,6 +21,8 @@ pub struct Ledger {
     step: u64,
     plain_round: u64,
     first_round: u64,
+    /// How many plain rounds the engine may fall behind.
+    patience: u64,
     spent: u64,
 }
 
@@ -35,6 +40,7 @@ impl Ledger {
             step: 4 + u64::from(arms.ilog2()) * 2,
             plain_round,
             first_round: rounds,
+            patience: pause(rounds) / 32,
             spent: 0,
         }
     }
@@ -47,7 +53,7 @@ impl Ledger {
 
     #[inline]
     pub fn is_in_credit(&self, rounds: u64) -> bool {
-        let allowed = rounds - self.first_round + PATIENCE;
+        let allowed = rounds - self.first_round + self.patience;
         self.spent <= self.plain_round.saturating_mul(allowed)
     }
 }

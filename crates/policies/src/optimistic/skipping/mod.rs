@@ -18,6 +18,7 @@ use super::{Audit, Optimistic};
 use crate::floats::ROUNDING;
 use crate::{Bandit, Stream};
 use ledger::Ledger;
+pub use ledger::pause;
 use ties::Tie;
 
 /// The share of the leader's margin that a block gives to the drift of the indexes.

@@ -27,11 +27,7 @@ impl<B: Bound + PartialEq> Engine<'_, '_, B> {
         let (first, ceiling) = (&self.policy.arms[arm], self.field.line(arm).at(self.clock));
         let looseness = LOOSENESS.min((4.0 / first.tally.n).powi(2));
         let pivot = ceiling - looseness * (ceiling - first.tally.mean());
-        self.field.reaching(pivot, self.clock, &mut self.contenders);
-        if self.contenders.len() >= POOLED {
-            self.pool_twins();
-        }
-        self.ledger.step(0);
+        self.gather(pivot);
         let (first, twins) = (&self.policy.arms[arm], &self.contenders);
         let alike = twins
             .iter()
@@ -43,16 +39,16 @@ impl<B: Bound + PartialEq> Engine<'_, '_, B> {
     #[inline(never)]
     pub(super) fn settle(&mut self) -> Tie {
         let (clock, tick) = (self.clock, self.tick());
-        let arms = &self.policy.arms;
-        let first = &arms[self.field.top(clock).arm];
-        let first_index = first.index(clock);
+        let first = self.field.top(clock).arm;
+        let first_index = self.policy.arms[first].index(clock);
+        self.gather(first_index);
+        let (arms, first) = (&self.policy.arms, &self.policy.arms[first]);
         let mut contenders = std::mem::take(&mut self.contenders);
-        self.field.reaching(first_index, clock, &mut contenders);
         let index = |&arm: &usize| match &arms[arm] {
             twin if twin.is_twin_of(first) => first_index,
             other => other.index(clock),
         };
-        self.ledger.step(1 + contenders.len() as u64);
+        self.ledger.step(contenders.len() as u64);
         let mut indexes = std::mem::take(&mut self.policy.indexes);
         indexes.clear();
         indexes.extend(contenders.iter().map(index));
@@ -107,6 +103,18 @@ impl<B: Bound + PartialEq> Engine<'_, '_, B> {
         }
         tied.into_iter().for_each(|arm| self.renew(arm));
         self.top().arm
+    }
+
+    /// Makes the arms whose ceilings reach `height` the contenders, in order.
+    #[inline]
+    fn gather(&mut self, height: f64) {
+        self.ledger.step(0);
+        self.field
+            .reaching(height, self.clock, &mut self.contenders);
+        if self.contenders.len() >= POOLED {
+            self.pool_twins();
+            self.contenders.sort_unstable();
+        }
     }
 
     /// One arm of the contenders' pools, which all have the highest index.
