@@ -11,6 +11,9 @@ use crate::Bandit;
 use crate::backoff::Backoff;
 use crate::floats::ROUNDING;
 
+/// With fewer rounds than this for each arm, no lead lasts.
+const SETTLING: u64 = 12;
+
 /// The level under which a rival is played.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Threshold {
@@ -73,7 +76,7 @@ impl Lead {
         bandit: &mut Bandit,
     ) -> bool {
         let start = samples.rounds;
-        if samples.is_opening() || !self.backoff.is_due(start) {
+        if start < SETTLING * samples.len() as u64 || !self.backoff.is_due(start) {
             return false;
         }
         let played = self.attempt(samples, bandit);

@@ -45,7 +45,7 @@ fn plan<F: Conjugate>(
     let (arms, tail_cost) = (policy.beliefs.len() as f64, F::Belief::TAIL_COST);
     // With c draws over a crowd's pivot, one round in eᶜ has none, and draws for every arm.
     let over_pivot = (arms / tail_cost).ln().max(1.0);
-    let (plain_cost, crowd_cost) = (0.8 * arms, 2.0 * tail_cost * (over_pivot + 1.0));
+    let (plain_cost, crowd_cost) = (0.7 * arms + 1.0, 2.0 * tail_cost * (over_pivot + 1.0));
     let cheaper_than = |cost| move |epoch: &Epoch| epoch.cost(tail_cost) < cost;
     let led = under_leader(policy, rounds).filter(cheaper_than(plain_cost.min(crowd_cost)));
     if led.is_some() || crowd_cost > plain_cost {
@@ -68,7 +68,8 @@ fn under_leader<F: Conjugate>(policy: &Thompson<'_, F>, rounds: f64) -> Option<E
     let belief = family.belief(&Tally::new(tally.n, tally.n * fence));
     // A stray by the leader costs K draws. A lower pivot means fewer of them, and more by its
     // rivals, whose rate is about K/t.
-    let rarity = (rounds / 1000.0).max(0.3 * policy.beliefs.len() as f64);
+    let arms = policy.beliefs.len() as f64;
+    let rarity = (rounds / (50.0 * arms.min(20.0))).max(0.3 * arms);
     let (rarity, (mean, sd)) = (rarity.ln().max(1.125), belief.spread());
     let lower_tail = |pivot| Envelope::new(&belief, pivot, f64::NEG_INFINITY);
     let mut pivot = mean - sd * (2.0 * rarity).sqrt();

@@ -98,7 +98,7 @@ impl Optimism {
         let blueprint = if B::Model::SUMS_OBSERVATIONS {
             Blueprint::new(OverBounds(self, map_alike(&families, bound)?))
         } else {
-            // Such rewards are drawn one by one, so a single erased type costs little and builds faster.
+            // Their statistics cost more than a virtual call, and one erased type builds faster.
             let erased = |family| bound(family).map(AnyBound::new).map(Saturating::new);
             Blueprint::new(OverBounds(self, map_alike(&families, erased)?))
         };
