@@ -19,6 +19,8 @@ use crate::{Error, Interval};
 pub struct BoxedStream {
     stream: Box<dyn Erased>,
     holds: Holds,
+    /// What is known of the parameter beforehand.
+    range: Interval,
 }
 
 impl BoxedStream {
@@ -26,7 +28,15 @@ impl BoxedStream {
         Self {
             stream: Box::new(stream),
             holds: S::Validity::HOLDS,
+            range: Interval::REAL,
         }
+    }
+
+    /// Cuts every interval to a `range` that is known to hold the parameter.
+    #[must_use]
+    pub fn within(self, range: Interval) -> Self {
+        let range = self.range.intersect(range);
+        Self { range, ..self }
     }
 
     /// When the interval holds.
@@ -43,13 +53,22 @@ impl BoxedStream {
     /// As [`Stream::interval`].
     #[inline]
     pub fn interval(&self) -> Interval {
-        self.stream.ends()
+        // Unlike an intersection, this lets an end that is not a number show.
+        let Interval { lower, upper } = self.stream.ends();
+        let Interval {
+            lower: least,
+            upper: most,
+        } = self.range;
+        Interval::new(
+            if lower < least { least } else { lower },
+            if upper > most { most } else { upper },
+        )
     }
 
     /// As [`Stream::contains`].
     #[inline]
     pub fn contains(&self, parameter: f64) -> bool {
-        self.stream.keeps(parameter)
+        self.range.contains(parameter) && self.stream.keeps(parameter)
     }
 
     /// As [`Stream::running_intersection`], or `None` unless the stream holds at all times.
@@ -62,7 +81,7 @@ impl Clone for BoxedStream {
     fn clone(&self) -> Self {
         Self {
             stream: self.stream.duplicate(),
-            holds: self.holds,
+            ..*self
         }
     }
 }

@@ -34,6 +34,16 @@ fn a_stream_gives_the_interval_of_its_tally_and_contains_just_that() {
 }
 
 #[test]
+fn a_known_range_cuts_the_interval_and_what_it_contains() {
+    let laplace = Bregman::new(Gaussian::new(0.5).unwrap(), 1.0).unwrap();
+    let mut whole = laplace.stream(delta()).boxed();
+    (0..10).for_each(|_| whole.update(1.0).unwrap());
+    let cut = whole.clone().within(Interval::UNIT);
+    assert_eq!(cut.interval(), Interval::new(whole.interval().lower, 1.0));
+    assert!(whole.contains(1.1) && !cut.contains(1.1) && cut.contains(0.9));
+}
+
+#[test]
 fn a_refused_observation_changes_nothing() {
     let mut stream = Chernoff::new(Gaussian::new(1.0).unwrap()).stream(delta());
     stream.update(f64::MAX).unwrap();

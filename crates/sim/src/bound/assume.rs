@@ -105,7 +105,7 @@ impl Setting for Support {
 }
 
 /// One range for all the arms, since an arm's own would tell a policy about its mean.
-fn joint_support(arms: &[Arm]) -> Option<Support> {
+pub(super) fn joint_support(arms: &[Arm]) -> Option<Support> {
     let joint = arms.iter().map(|arm| arm.support).reduce(hull)?;
     if joint.intersect(Interval::UNIT) == joint {
         return Some(Support::UNIT);

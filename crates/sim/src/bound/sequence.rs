@@ -1,9 +1,10 @@
 //! A bound on one sample as it grows, with the keys that shape what is reported.
 
 use bounds::validity::Holds;
-use bounds::{BoxedStream, Interval, Side};
+use bounds::{BoxedStream, Interval, Model, Side};
 
-use super::{Blueprint, Context, Method, when};
+use super::assume::joint_support;
+use super::{Blueprint, Context, Method, Parameter, when};
 use crate::Result;
 use crate::config::{Param, Section};
 use crate::figure::Span;
@@ -59,6 +60,15 @@ impl Sequence {
             })?,
         };
         let stream = (method.stream(context.delta)).map_err(|cause| section.fault_here(cause))?;
+        // A bound that assumes no range, as Laplace's, would otherwise pay for means that the
+        // others rule out for free.
+        let is_open = blueprint.assumption.support.width().is_infinite();
+        let stream = match joint_support(context.arms) {
+            Some(support) if is_open && blueprint.parameter == Parameter::MEAN => {
+                stream.within(support.range())
+            }
+            _ => stream,
+        };
         let holds = stream.holds();
         let default = intersect && holds == Holds::AtAllTimes;
         let is_intersected = section.get_or(&INTERSECT, Some(default))?;

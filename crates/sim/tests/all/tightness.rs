@@ -206,6 +206,15 @@ fn the_medians_at_the_horizon_are_exact_for_any_number_of_runs() {
 }
 
 #[test]
+fn a_bound_that_assumes_no_range_is_cut_to_that_of_the_arms() {
+    let bounds = ["type = 'laplace'", "type = 'mixture'"];
+    let report = run(&bounds_config("horizon = 20\nruns = 9", COIN, &bounds));
+    assert_eq!(column(&report, "summary", "upper"), [1.0; 2]);
+    let lower = column(&report, "summary", "lower");
+    assert!(lower[0] > 0.0 && (lower[0] - lower[1]).abs() < 1e-8);
+}
+
+#[test]
 fn one_end_of_laplace_is_bregmans_and_a_two_sided_end_is_noted() {
     let bounds = ["type = 'bregman'", "type = 'laplace'", "type = 'mixture'"];
     let top = "horizon = 20\nruns = 5\nside = 'upper'";
