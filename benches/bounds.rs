@@ -1,7 +1,7 @@
 //! What each bound costs. With `--table`, prints the widths and costs of docs/bounds.md instead.
 
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bounds::family::{
     Bernoulli, ChiSquare, Custom, Exponential, Gamma, Gaussian, GaussianSd, IntegerChiSquare,
@@ -13,6 +13,7 @@ use criterion::Criterion;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand_distr::{self as law, Distribution};
+use rustix::time::{ClockId, clock_gettime};
 
 /// The length of a whole path.
 const PATH: usize = 100_000;
@@ -168,18 +169,20 @@ fn benchmark(groups: &[Group]) {
     criterion.final_summary();
 }
 
-/// The least time for one call, among batches that are short enough to escape other processes.
-fn least_seconds(budget: Duration, job: impl Fn()) -> f64 {
-    let (start, mut least, mut calls) = (Instant::now(), f64::INFINITY, 1);
-    for batch in 0.. {
-        if batch >= 3 && start.elapsed() > budget {
-            break;
-        }
-        let clock = Instant::now();
+fn cpu_seconds() -> f64 {
+    let time = clock_gettime(ClockId::ThreadCPUTime);
+    time.tv_sec as f64 + 1e-9 * time.tv_nsec as f64
+}
+
+/// The least CPU time for one call, among the batches that fit in a twentieth of a second.
+fn least_seconds(job: impl Fn()) -> f64 {
+    let (start, mut least, mut calls) = (cpu_seconds(), f64::INFINITY, 1);
+    while cpu_seconds() - start < 0.05 {
+        let before = cpu_seconds();
         (0..calls).for_each(|_| job());
-        let seconds = clock.elapsed().as_secs_f64();
+        let seconds = cpu_seconds() - before;
         least = least.min(seconds / f64::from(calls));
-        calls *= if seconds < 1e-4 { 2 } else { 1 };
+        calls *= if seconds < 1e-3 { 2 } else { 1 };
     }
     least
 }
@@ -192,9 +195,10 @@ fn median_width(fresh: &BoxedStream, draws: &[f64], size: usize) -> f64 {
 }
 
 fn print_table(groups: &[Group]) {
-    println!("| Law | Bound | Holds | Width, n = 100 | Width, n = 10⁴ | Interval, ns | Path, ms |");
-    println!("|---|---|---|--:|--:|--:|--:|");
-    let budget = Duration::from_millis(100);
+    println!(
+        "| Law | Bound | Holds | Width, n = 100 | Width, n = 10⁴ | Interval, n = 100, ns | Interval, n = 10⁴, ns | Path, ms |"
+    );
+    println!("|---|---|---|--:|--:|--:|--:|--:|");
     for Group { law, draws, bounds } in groups {
         for (name, fresh) in bounds {
             let holds = match fresh.holds() {
@@ -203,16 +207,18 @@ fn print_table(groups: &[Group]) {
                 Holds::InTheLimit => "in the limit",
             };
             let [early, late] = [SIZE, 10_000].map(|size| median_width(fresh, draws, size));
-            let fed = follow(fresh, &draws[..SIZE], |_| ());
-            let interval = 1e9 * least_seconds(budget, || solve(&fed));
+            let [small, large] = [SIZE, 10_000].map(|size| {
+                let fed = follow(fresh, &draws[..size], |_| ());
+                1e9 * least_seconds(|| solve(&fed))
+            });
             let path = if has_path(fresh) {
-                let seconds = least_seconds(budget, || drop(follow(fresh, draws, solve)));
+                let seconds = least_seconds(|| drop(follow(fresh, draws, solve)));
                 format!("{:.1}", 1e3 * seconds)
             } else {
                 String::new()
             };
             println!(
-                "| {law} | {name} | {holds} | {early:.3} | {late:.4} | {interval:.0} | {path} |"
+                "| {law} | {name} | {holds} | {early:.3} | {late:.4} | {small:.0} | {large:.0} | {path} |"
             );
         }
     }
