@@ -74,11 +74,6 @@ impl<F: Family> Bregman<F> {
         checked_c(c).map(|c| Self { family, c })
     }
 
-    /// The regulariser.
-    pub fn c(&self) -> f64 {
-        self.c
-    }
-
     /// The terms as a function of the mean, strictly inside the range.
     #[inline]
     fn terms(&self, tally: &Tally, may_mirror: bool) -> impl Fn(f64) -> Terms + use<'_, F> {

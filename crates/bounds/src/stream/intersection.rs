@@ -18,11 +18,6 @@ impl<S: Stream<Validity = Anytime>> RunningIntersection<S> {
         let kept = sequence.interval();
         Self { sequence, kept }
     }
-
-    /// The sequence itself, whose interval forgets the earlier ones.
-    pub fn sequence(&self) -> &S {
-        &self.sequence
-    }
 }
 
 impl<S: Stream<Validity = Anytime>> Stream for RunningIntersection<S> {

@@ -1,6 +1,7 @@
 use super::{Stream, Tallied};
 use crate::family::GaussianSd;
-use crate::{Bound, Delta, Error, Interval, Model, Support, Tally};
+use crate::model::supported;
+use crate::{Bound, Delta, Error, Interval, Tally};
 
 /// A bound on a Gaussian's standard deviation, freed from knowing the mean.
 ///
@@ -41,7 +42,9 @@ impl<B: Bound<Model = GaussianSd>> Stream for UnknownMean<B> {
     type Validity = B::Validity;
 
     fn update(&mut self, observation: f64) -> Result<(), Error> {
-        Support::new(-1e150, 1e150)?.check(observation)?;
+        supported(observation.abs() <= 1e150, observation, || {
+            "from -1e150 to 1e150".into()
+        })?;
         let n = self.sample.n;
         if n > 0.0 {
             let residual = (observation - self.sample.mean()) * (n / (n + 1.0)).sqrt();

@@ -1,6 +1,6 @@
 use super::SubPsi;
 use super::psi::{Psi, gaussian_radius};
-use crate::solve::crossing;
+use crate::solve::smooth_crossing;
 use crate::validity::Anytime;
 use crate::{Bound, Error, Evidence, Level, Side, Tally};
 
@@ -61,7 +61,7 @@ impl<P: Psi> Bound for Mixture<P> {
         let raised = Level::new(level.get() + 0.5 * (n / self.c).ln_1p());
         let radius = gaussian_radius(self.model.psi.variance(), n * n / (n + self.c), raised);
         let (edge, guess) = (self.reach(towards, n), towards.sign() * radius);
-        let deviation = crossing(|u| self.against(n, u), level, 0.0, edge, guess);
+        let deviation = smooth_crossing(|u| self.against(n, u), level, 0.0, edge, guess);
         self.model.end_at(side, tally, deviation)
     }
 

@@ -10,7 +10,7 @@ use crate::coverage::seeded;
 use crate::custom::geometric;
 
 /// Settings (tally, c, δ). `mean` makes a sample mean of a magnitude and a uniform number.
-fn cases(
+pub fn cases(
     count: usize,
     widest: f64,
     mean: fn(f64, f64) -> f64,
@@ -40,7 +40,7 @@ fn cases(
     })
 }
 
-fn is_sound(bound: &impl Bound, tally: &Tally, c: f64, delta: Delta) {
+pub fn is_sound(bound: &impl Bound, tally: &Tally, c: f64, delta: Delta) {
     let case = format!("{tally:?}, c = {c}, {delta:?}");
     let set = bound.interval(tally, delta);
     assert!(set.lower <= set.upper, "{case}: {set:?}");

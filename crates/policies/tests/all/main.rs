@@ -2,6 +2,7 @@
 
 mod best_arm;
 mod blocks;
+mod credible;
 mod every_family;
 mod forgetful;
 mod harness;

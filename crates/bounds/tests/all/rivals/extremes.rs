@@ -1,9 +1,11 @@
 //! The edges of what the rivals accept.
 
-use bounds::family::{Bernoulli, Exponential, Gaussian};
+use bounds::family::{Bernoulli, ChiSquare, Exponential, Gamma, Gaussian};
 use bounds::*;
+use rand::RngExt;
 
 use super::{delta, fed, support};
+use crate::coverage::seeded;
 
 const DELTAS: [f64; 4] = [0.999, 0.05, 1e-30, 1e-300];
 
@@ -57,6 +59,66 @@ fn tallied_bounds_are_sound_at_every_size_level_and_scale() -> Result<(), Error>
     is_sound(ClopperPearson, coins, 1.0);
     is_sound(KaufmannKoolen::new(Bernoulli), coins, 1.0);
     Ok(())
+}
+
+#[test]
+fn tallied_bounds_are_sound_at_random_settings() -> Result<(), Error> {
+    use crate::extremes::{cases, is_sound};
+    for (index, (tally, c, delta)) in cases(3000, 30.0, |size, _| size / (1.0 + size)).enumerate() {
+        let (on, sd) = (Support::UNIT, (1e-6 * c).sqrt().min(1.0));
+        let (bennett, chi_square) = (SubPsi::bennett(on, sd)?, SubPsi::chi_square(c)?);
+        is_sound(&ClopperPearson, &tally, c, delta);
+        is_sound(&Student, &tally, c, delta);
+        is_sound(&CentralLimit::estimated(on), &tally, c, delta);
+        is_sound(
+            &ChiSquareQuantile::new(Gamma::new(c.max(1e-6))?),
+            &tally,
+            c,
+            delta,
+        );
+        is_sound(&Bentkus::new(on, sd)?, &tally, c, delta);
+        is_sound(&EmpiricalBernstein::new(on)?, &tally, c, delta);
+        is_sound(&BercuTouati::new(on, sd, c)?, &tally, c, delta);
+        is_sound(&KaufmannKoolen::new(Bernoulli), &tally, c, delta);
+        is_sound(&Union::anytime(Chernoff::new(ChiSquare)), &tally, c, delta);
+        is_sound(&Peeling::new(Chernoff::new(bennett), c)?, &tally, c, delta);
+        is_sound(
+            &FixedLambda::new(SubPsi::bounded(on)?, c)?,
+            &tally,
+            c,
+            delta,
+        );
+        is_sound(&Mixture::new(chi_square, c.max(1e-6))?, &tally, c, delta);
+        if index % 15 == 0 {
+            is_sound(&Mixture::new(bennett, c.max(1e-6))?, &tally, c, delta);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn streams_are_sound_on_random_samples() {
+    let mut rng = seeded();
+    for _ in 0..60 {
+        let chance = 10f64.powf(-100.0 * rng.random::<f64>().powi(4)).min(0.999);
+        let (skew, size) = (
+            10f64.powf(rng.random_range(-3.0..3.0)),
+            rng.random_range(1..60),
+        );
+        for mut stream in streams(support(), delta(chance)).unwrap() {
+            for _ in 0..size {
+                stream
+                    .update(8.0 * rng.random::<f64>().powf(skew) - 2.0)
+                    .unwrap();
+            }
+            let Interval { lower, upper } = stream.interval();
+            let is_inside = |end| support().range().contains(end);
+            assert!(
+                is_inside(lower) && is_inside(upper),
+                "{chance} {skew} {size}"
+            );
+        }
+    }
 }
 
 fn streams(on: Support, delta: Delta) -> Result<[BoxedStream; 4], Error> {
