@@ -96,7 +96,7 @@ impl Split {
             return Some(f64::INFINITY);
         }
         // The further that the first try reaches, the longer until the next.
-        let (now, clear) = (excess.abs() / n, (known - centre).abs());
+        let (now, clear) = (excess.abs() / n, (known - centre) * side.sign());
         let radius = 0.9 * (2.0 * level * family.variance(centre) / n).sqrt();
         let far = (clear + radius).max(1.5 * now);
         let tries = [far, 0.25 * now + 0.75 * far.min(room), now];
