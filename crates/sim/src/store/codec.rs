@@ -4,8 +4,6 @@
 //! regret before it. Such a number takes one to three bytes; any other takes nine.
 //! docs/resuming.md gives the layout.
 
-use std::hint::select_unpredictable;
-
 /// The scales that may make a record's numbers whole.
 const SCALES: [f64; 7] = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6];
 /// The scale is chosen by trying each on about this many numbers, spread over one record.
@@ -43,6 +41,12 @@ fn encode_at(places: usize, numbers: &[f64]) -> Vec<u8> {
         let mut end = 0;
         for &number in chunk {
             let (scaled, bits) = (number * scale, number.to_bits());
+            // The shorter a run, the more of its record repeats, and the more this saving counts.
+            if std::mem::replace(&mut last_bits, bits) == bits {
+                buffer[end] = REPEAT as u8;
+                end += 1;
+                continue;
+            }
             let rounded = scaled + ROUNDER;
             let whole = rounded
                 .to_bits()
@@ -50,17 +54,11 @@ fn encode_at(places: usize, numbers: &[f64]) -> Vec<u8> {
                 .cast_signed();
             let decimal = ((rounded - ROUNDER) / scale).to_bits();
             let distance = bits.wrapping_sub(decimal).wrapping_add(ULPS);
-            let repeats = std::mem::replace(&mut last_bits, bits) == bits;
+
             if distance < REPEAT && scaled.abs() < LARGEST {
-                // In a short run about every other number repeats, at random, so this takes no branch.
                 let step = whole - std::mem::replace(&mut last_whole, whole);
                 let code = (step << 1 ^ step >> 63).cast_unsigned() << 4 | distance;
-                end += write_code(
-                    &mut buffer[end..],
-                    select_unpredictable(repeats, REPEAT, code),
-                );
-            } else if repeats {
-                end += write_code(&mut buffer[end..], REPEAT);
+                end += write_code(&mut buffer[end..], code);
             } else {
                 buffer[end] = RAW as u8;
                 buffer[end + 1..end + MOST_BYTES].copy_from_slice(&bits.to_le_bytes());
@@ -76,7 +74,7 @@ fn encode_at(places: usize, numbers: &[f64]) -> Vec<u8> {
 #[inline]
 fn write_code(room: &mut [u8], mut code: u64) -> usize {
     if code < SHORT {
-        // The usual lengths are hard to predict too.
+        // The usual lengths are hard to predict, so they take no branch.
         let (second, third) = (u64::from(code >= 1 << 7), u64::from(code >= 1 << 14));
         let digits = code & 0x7f | code << 1 & 0x7f00 | code << 2 & 0x7f_0000;
         room[..4].copy_from_slice(&((digits | second << 7 | third << 15) as u32).to_le_bytes());

@@ -175,6 +175,14 @@ fn nan_is_a_gap_and_infinity_leaves_the_frame() {
 }
 
 #[test]
+fn a_curve_that_is_never_in_the_frame_is_said_to_be() {
+    for (y, remarks) in [(f64::INFINITY, 1), (3.0, 0), (f64::NAN, 0)] {
+        let page = Page::of_panel(panel("", vec![curve(6, &[(1.0, y), (2.0, y)])]));
+        assert_eq!(page.count("KL-UCB is off the scale"), remarks);
+    }
+}
+
+#[test]
 fn a_long_curve_is_thinned_but_keeps_its_spike() {
     let height = |i| if i == 123_456 { 70.0 } else { 0.0 };
     let points: Vec<_> = (0..300_000).map(|i| (f64::from(i), height(i))).collect();

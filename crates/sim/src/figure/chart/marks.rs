@@ -198,6 +198,16 @@ impl Chart for Marks<'_> {
 
     fn add_to(&self, legend: &mut Legend) {
         for mark in self.marks {
+            if let Mark::Curve { series, points } = mark
+                && points.iter().any(|(_, y)| !y.is_nan())
+                && self.is_off_scale(mark)
+            {
+                legend.explain(
+                    &format!("{} is off the scale", series.label),
+                    Swatch::default(),
+                );
+            }
+
             match mark {
                 Mark::Curve { series, .. }
                 | Mark::Steps { series, .. }
