@@ -51,11 +51,13 @@ impl Batch {
 
     /// The records of these runs, one after another. Those that `store` lacks are shared among
     /// the threads, and saved as they finish, even if the work is then cancelled.
+    /// They take over the memory of `spare`.
     pub(super) fn records(
         &self,
         jobs: &[Job],
         store: Option<&Store>,
         tracker: &Tracker,
+        spare: Vec<f64>,
     ) -> Result<Vec<f64>> {
         tracker.check()?;
         let simulation = &jobs[self.job].simulation;
@@ -63,7 +65,10 @@ impl Batch {
             simulation.width(),
             (self.runs.end - self.runs.start) as usize,
         );
-        let (mut records, mut found) = (vec![0.0; count * width], vec![false; count]);
+        let (mut records, mut found) = (spare, vec![false; count]);
+        records.clear();
+        records.resize(count * width, 0.0);
+        records.shrink_to_fit();
         if let Some(store) = store {
             tracker.abort_on(store.load(self, &mut records, &mut found))?;
         }

@@ -24,7 +24,7 @@ impl<'a> Folds<'a> {
     }
 
     /// Takes in the records of a wave's batches, and returns the tables of each job that it ends.
-    pub fn add(&mut self, mut wave: Vec<(Vec<f64>, Batch)>) -> Vec<(usize, Tables)> {
+    pub fn add(&mut self, wave: &mut [(Vec<f64>, Batch)]) -> Vec<(usize, Tables)> {
         wave.sort_by_key(|(_, batch)| batch.job);
         let by_job = wave.chunk_by(|(_, a), (_, b)| a.job == b.job);
         let by_job: Vec<_> = by_job

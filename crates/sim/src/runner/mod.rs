@@ -8,6 +8,7 @@ mod batch;
 mod fold;
 mod progress;
 
+use std::iter::repeat;
 use std::ops::ControlFlow;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
@@ -76,7 +77,11 @@ impl Runner {
         self.watch(missing, watcher, |tracker| {
             while let wave @ [_, ..] = next_wave(jobs, &mut batches).as_slice() {
                 let wave = wave.par_iter().with_max_len(1);
-                wave.try_for_each(|batch| batch.records(jobs, Some(store), tracker).map(drop))?;
+                wave.try_for_each(|batch| {
+                    batch
+                        .records(jobs, Some(store), tracker, Vec::new())
+                        .map(drop)
+                })?;
             }
             Ok(())
         })
@@ -93,19 +98,29 @@ impl Runner {
         let held: u64 = store.map_or(0, |store| store.held().iter().sum());
         let mut assembly = Assembly::new(experiment);
         self.watch(runs - held, watcher, |tracker| {
-            let (mut batches, mut folds, mut computed) =
-                (batches(jobs), Folds::new(jobs), Vec::new());
+            let compute = |(batch, spare): (Batch, _)| {
+                Ok((batch.records(jobs, store, tracker, spare)?, batch))
+            };
+            let (mut batches, mut folds) = (batches(jobs), Folds::new(jobs));
+            let (mut computed, mut folded) = (Vec::new(), Vec::new());
             loop {
-                let wave = next_wave(jobs, &mut batches);
+                // Fresh memory for each wave would add a tenth to the time of very short runs.
+                let spares = folded
+                    .into_iter()
+                    .map(|(records, _)| records)
+                    .chain(repeat(Vec::new()));
+                let wave: Vec<_> = next_wave(jobs, &mut batches)
+                    .into_iter()
+                    .zip(spares)
+                    .collect();
                 if wave.is_empty() && computed.is_empty() {
                     return Ok(());
                 }
-                let compute = |batch: Batch| Ok((batch.records(jobs, store, tracker)?, batch));
-                let (folded, next) = rayon::join(
-                    || tracker.abort_on(assembly.add(folds.add(computed))),
+                let (outcome, next) = rayon::join(
+                    || tracker.abort_on(assembly.add(folds.add(&mut computed))),
                     || wave.into_par_iter().with_max_len(1).map(compute).collect(),
                 );
-                computed = folded.and(next)?;
+                (folded, computed) = (computed, outcome.and(next)?);
             }
         })?;
         assembly.finish()
