@@ -68,11 +68,16 @@ pub trait Bound {
         Tallied::new(self, delta)
     }
 
-    /// Whether the upper end never falls as the sample mean or the scatter rises, and, from ten
-    /// observations on, never rises with their number while those two stay as they are.
+    /// Whether the upper end never falls as the sample mean or the scatter rises, and, from
+    /// [some count](Self::monotone_from) on, never rises with the count while those two stay as they are.
     /// An end past the top of the model's range counts as that top.
     fn is_monotone(&self) -> bool {
         false
+    }
+
+    /// The least count at which the promise of [`is_monotone`](Self::is_monotone) holds.
+    fn monotone_from(&self) -> f64 {
+        10.0
     }
 
     /// Whether it [is monotone](Self::is_monotone) even as its level grows by ln(n(n + 1)), as it

@@ -1,7 +1,7 @@
 use crate::family::rough_end;
 use crate::solve::crossing;
 use crate::validity::FixedTime;
-use crate::{Bound, Evidence, Family, Level, Model, Side, Tally};
+use crate::{Bound, Effort, Evidence, Family, Level, Model, Side, Tally};
 
 /// The exponential rate at which a sample mean strays from the true one: KL for a [`Family`], and
 /// ψ\* for [`SubPsi`](crate::SubPsi).
@@ -18,6 +18,11 @@ pub trait Rate: Model {
     /// As [`Bound::radius_scale`].
     fn radius_scale(&self) -> Option<f64> {
         None
+    }
+
+    /// As [`Bound::effort`].
+    fn effort(&self) -> Effort {
+        self.radius_scale().map_or(Effort::Search, |_| Effort::Root)
     }
 }
 
@@ -111,5 +116,15 @@ impl<F: Rate> Bound for Chernoff<F> {
     #[inline]
     fn radius_scale(&self) -> Option<f64> {
         self.rate.radius_scale()
+    }
+
+    /// The end depends on the count only through level/n.
+    #[inline]
+    fn monotone_from(&self) -> f64 {
+        0.0
+    }
+
+    fn effort(&self) -> Effort {
+        self.rate.effort()
     }
 }

@@ -75,4 +75,9 @@ impl<B: Bound> Bound for Saturating<B> {
     fn effort(&self) -> Effort {
         self.inner.effort()
     }
+
+    #[inline]
+    fn monotone_from(&self) -> f64 {
+        self.inner.monotone_from()
+    }
 }

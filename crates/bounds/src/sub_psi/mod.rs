@@ -7,7 +7,7 @@ pub mod psi;
 pub use fixed_lambda::FixedLambda;
 pub use mixture::Mixture;
 
-use crate::{Error, Evidence, Interval, Level, Model, Rate, Side, Support, Tally};
+use crate::{Effort, Error, Evidence, Interval, Level, Model, Rate, Side, Support, Tally};
 use psi::{Psi, SubChiSquare, SubGamma, SubGaussian, SubPoisson};
 
 /// Laws with ln E exp(λ(X − μ)) ≤ ψ(λ), by their mean μ.
@@ -124,5 +124,9 @@ impl<P: Psi> Rate for SubPsi<P> {
     #[inline]
     fn exponent_convex_up_to(&self, tally: &Tally) -> f64 {
         tally.mean() - self.psi.deviations().lower
+    }
+
+    fn effort(&self) -> Effort {
+        self.psi.effort()
     }
 }

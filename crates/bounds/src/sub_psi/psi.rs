@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use crate::quadrature::{Integral, log_concave};
 use crate::solve::crossing;
 use crate::special::{deviance, scaled_gamma};
-use crate::{Evidence, Interval, Level, Side};
+use crate::{Effort, Evidence, Interval, Level, Side};
 
 /// A convex ψ with ψ(0) = ψ′(0) = 0. A deviation is a sample mean less the true mean.
 pub trait Psi {
@@ -57,6 +57,11 @@ pub trait Psi {
         let spread = (weight * self.variance()).sqrt().recip();
         log_concave(density, self.domain(), peak, spread)
     }
+
+    /// About how long a [`deviation`](Self::deviation) takes.
+    fn effort(&self) -> Effort {
+        Effort::Search
+    }
 }
 
 #[inline]
@@ -97,6 +102,10 @@ impl Psi for SubGaussian {
         let Evidence { value, slope: mean } = self.conjugate(deviation);
         let ln = weight * value + 0.5 * (TAU / (weight * self.variance)).ln();
         Integral { ln, mean }
+    }
+
+    fn effort(&self) -> Effort {
+        Effort::Root
     }
 }
 
@@ -209,5 +218,9 @@ impl Psi for SubGamma {
     #[inline]
     fn deviation(&self, side: Side, n: f64, level: Level) -> f64 {
         side.sign() * (gaussian_radius(self.variance, n, level) + self.scale * level.get() / n)
+    }
+
+    fn effort(&self) -> Effort {
+        Effort::Root
     }
 }

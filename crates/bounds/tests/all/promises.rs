@@ -35,7 +35,8 @@ pub fn keeps_its_promises(bound: &impl Bound, means: &[f64]) {
                     index == 0 || upper(n, means[index - 1], level) <= ceiling,
                     "{case}"
                 );
-                assert!(n < 10.0 || upper(n + 1.0, mean, level) <= ceiling, "{case}");
+                let is_early = n < bound.monotone_from();
+                assert!(is_early || upper(n + 1.0, mean, level) <= ceiling, "{case}");
             }
             if mean < end && end < bound.model().range().upper - 1e-6 {
                 evidence_matches(bound, &sample(n, mean), level, end);

@@ -57,7 +57,7 @@ impl Probe {
     /// Compares the index at `level` with `pivot`, allowing for the solver's tolerance.
     #[inline(always)]
     pub fn new<B: Bound>(bound: &B, tally: &Tally, level: Level, pivot: f64) -> Self {
-        let lowered = level.get() - level.tolerance();
+        let lowered = level.get() - Level::TOLERANCE;
         match Touch::new(bound, tally, pivot + ROUNDING * pivot.abs()) {
             Some(touch) => Self {
                 clears: touch.evidence.value < lowered,

@@ -68,7 +68,7 @@ impl<B: Bound> UpperBound for B {
     }
 
     fn is_monotone_from(&self, n: f64) -> bool {
-        self.is_monotone() && n >= 10.0
+        self.is_monotone() && n >= self.monotone_from()
     }
 
     fn reads_scatter(&self) -> bool {

@@ -182,6 +182,10 @@ impl<V: Validity, const SUMS: bool> Bound for AnyBound<V, SUMS> {
     fn effort(&self) -> Effort {
         self.bound.any_effort()
     }
+
+    fn monotone_from(&self) -> f64 {
+        self.bound.any_monotone_from()
+    }
 }
 
 /// Declares [`Erased`] with these methods, and has every bound answer them.
@@ -217,6 +221,7 @@ erased! {
     any_level_of_each_end(delta: Delta) -> Level = level_of_each_end;
     any_interval(tally: &Tally, delta: Delta) -> Interval = interval;
     any_is_monotone() -> bool = is_monotone;
+    any_monotone_from() -> f64 = monotone_from;
     any_is_monotone_under_union() -> bool = is_monotone_under_union;
     any_evidence(tally: &Tally, mean: f64) -> Option<Evidence> = evidence;
     any_convex_up_to(tally: &Tally) -> f64 = convex_up_to;

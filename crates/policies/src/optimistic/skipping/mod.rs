@@ -27,8 +27,6 @@ const DRIFT_SHARE: f64 = 0.3;
 const FALL_SHARE: f64 = 0.6;
 /// A shorter block saves less than its certificate costs.
 const SHORTEST_BLOCK: f64 = 3.0;
-/// The count from which [`Bound::is_monotone`] speaks.
-const MONOTONE_FROM: f64 = 10.0;
 
 /// Plays for as long as that beats the plain loop. Each arm must have been pulled.
 pub fn play<B: Bound + PartialEq>(
@@ -133,7 +131,7 @@ impl<B: Bound + PartialEq> Engine<'_, '_, B> {
     fn play_block(&mut self, arm: usize, probe: &Probe, rival: Top, bandit: &mut Bandit) -> bool {
         let leader = &self.policy.arms[arm];
         let (bound, tally, level) = (leader.bound, leader.tally, leader.level(self.clock));
-        if !bound.is_monotone() || tally.n < MONOTONE_FROM {
+        if !bound.is_monotone() || tally.n < bound.monotone_from() {
             return false;
         }
         let (mean, tick, truth) = (tally.mean(), self.tick(), self.audited_mean(arm));
