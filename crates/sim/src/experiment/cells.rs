@@ -32,6 +32,7 @@ pub(super) struct Cells {
 pub(super) struct Cell {
     /// For each of the subject's tables, its job's position among all the jobs.
     pub jobs: Vec<usize>,
+    pub arms: usize,
     pub facts: Facts,
 }
 
@@ -87,6 +88,7 @@ impl Cells {
             }
             each.push(Cell {
                 jobs,
+                arms: plan.arms,
                 facts: plan.facts,
             });
             outputs = outputs.and(plan.outputs);

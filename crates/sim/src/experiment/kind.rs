@@ -69,6 +69,8 @@ pub struct Plan {
     pub subject: &'static str,
     /// One for each of those tables.
     pub simulations: Vec<(Identity, Box<dyn Simulation>)>,
+    /// How many arms there are.
+    pub arms: usize,
     /// Tables that need no run, such as the arms' means.
     pub facts: Facts,
     /// Every table and figure that the report may hold.

@@ -110,6 +110,7 @@ impl Experiment {
         let scope = published::Scope {
             subject: cells.subject,
             labels: cells.labels().collect(),
+            arms: cells.each.iter().map(|cell| cell.arms).collect(),
             quantities: kind.quantities(),
             sweep: &sweep,
         };

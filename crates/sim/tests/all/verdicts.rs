@@ -51,7 +51,7 @@ fn a_value_from_a_table_is_good_to_half_its_last_written_digit() {
 #[test]
 fn the_pulls_of_one_arm_can_be_compared() {
     let pulls = by_policy(&run(&small()), "pulls", "mean")[0].1[1];
-    for (arm, expected) in [(2, "agrees"), (1, "DIFFERS"), (3, "DIFFERS")] {
+    for (arm, expected) in [(2, "agrees"), (1, "DIFFERS")] {
         let top = format!("read_from = 'figure'\nquantity = 'pulls'\narm = {arm}");
         assert_eq!(verdict(&top, &format!("mean = {pulls}")).0, expected);
     }
@@ -122,4 +122,23 @@ fn medians_are_judged_and_a_ratio_is_refused() {
         assert_eq!(verdict_on_a_bound(quantity, 5.25), "DIFFERS");
     }
     assert!(refusal(&on_a_bound("ratio", 1.5)).contains("cannot be judged"));
+}
+
+#[test]
+fn an_arm_that_its_cell_lacks_is_refused_before_the_run() {
+    let top = "read_from = 'table'\nquantity = 'pulls'\narm = 3";
+    let fault = "published[1].arm: must be the number of an arm, from 1 to 2, not 3";
+    let message = refusal(&with_published(top, "{ policy = 'KL-UCB', mean = 9 }"));
+    assert!(message.contains(fault), "{message}");
+
+    let swept = |at: &str| {
+        with_published(
+            top,
+            &format!("{{ policy = 'KL-UCB', mean = 9, at = [{at}] }}"),
+        )
+        .replace("means = [0.7, 0.4]", "best = 0.7\ngap = 0.3")
+            + "\n[[sweep]]\nkey = 'arms.count'\nvalues = [2, 3]"
+    };
+    assert!(refusal(&swept("2")).contains(fault));
+    assert!(build(&swept("3")).is_ok());
 }

@@ -118,6 +118,7 @@ impl Kind for BestArm {
         Ok(Plan {
             subject: POLICY.name,
             simulations,
+            arms: arms.len(),
             facts: facts::prepare(Arc::clone(&trial), registry),
             outputs: Outputs::new(
                 summary::TABLES.into_iter().chain(facts::TABLES),

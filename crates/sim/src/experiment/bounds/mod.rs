@@ -104,6 +104,7 @@ impl Kind for Bounds {
         Ok(Plan {
             subject: BOUND.name,
             simulations,
+            arms: 1,
             outputs: Outputs::new(
                 summary::TABLES.into_iter().chain(extra),
                 figures::NAMES.into_iter().chain(extra),

@@ -64,6 +64,8 @@ pub(super) struct Scope<'a> {
     /// The key that names a job, such as `policy`.
     pub subject: &'static str,
     pub labels: Vec<&'a str>,
+    /// The number of arms in each cell.
+    pub arms: Vec<usize>,
     pub quantities: &'a [Quantity],
     pub sweep: &'a Sweep,
 }
@@ -90,7 +92,7 @@ fn read_source(section: &mut Section, scope: &Scope) -> Result<Vec<Claim>> {
     let arm = (quantity.per_arm).then(|| section.count(&ARM, limits::ARMS as u64));
     let arm = arm.transpose()?;
     let subject = Param::required(scope.subject, "the label of what the value is about");
-    section.tables(&VALUES, limits::PUBLISHED, |section| {
+    let claims = section.tables(&VALUES, limits::PUBLISHED, |section| {
         section.allow(&[subject, AT, MEAN, SD, READING_ERROR, KNOWN_DIFFERENCE])?;
         let label = read_label(section, &subject, &scope.labels)?;
         let mut cell = 0;
@@ -132,7 +134,18 @@ fn read_source(section: &mut Section, scope: &Scope) -> Result<Vec<Claim>> {
             reading_error,
             known_difference: reason.transpose()?,
         })
-    })
+    })?;
+    let fewest = claims
+        .iter()
+        .map(|claim| scope.arms[claim.cell] as u64)
+        .min();
+    match arm.zip(fewest) {
+        Some((arm, arms)) if arm > arms => {
+            let fault = format!("must be the number of an arm, from 1 to {arms}, not {arm}");
+            Err(section.fault(&ARM, fault))
+        }
+        _ => Ok(claims),
+    }
 }
 
 /// Labels that differ only in case are distinct, as "δ = 1/t" and "δ = 1/T" are, so only the exact

@@ -134,6 +134,7 @@ impl Kind for Regret {
         Ok(Plan {
             subject: POLICY.name,
             simulations,
+            arms: course.environment.arms().len(),
             outputs: outputs(&course, constant.is_some()),
             facts: Box::new(move || facts(&course, constant)),
             notation: policy::NOTATION,
