@@ -52,8 +52,9 @@ pub trait Summariser: Send {
     /// Takes in the next run.
     fn add(&mut self, record: &[f64]);
 
-    /// The job's rows of each table, without the label column.
-    fn finish(self: Box<Self>) -> Tables;
+    /// The job's rows of each table, without the label column. Long work here should call
+    /// `pulse`, and may cut its rows short on `Break`, since they are then dropped.
+    fn finish(self: Box<Self>, pulse: &mut Pulse) -> Tables;
 }
 
 /// What a job is called, and what it does.

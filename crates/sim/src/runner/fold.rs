@@ -6,6 +6,8 @@ use rayon::iter::Either;
 use rayon::prelude::*;
 
 use super::Batch;
+use super::progress::Tracker;
+use crate::Result;
 use crate::experiment::{Job, Summariser};
 use crate::report::Tables;
 
@@ -24,7 +26,11 @@ impl<'a> Folds<'a> {
     }
 
     /// Takes in the records of a wave's batches, and returns the tables of each job that it ends.
-    pub fn add(&mut self, wave: &mut [(Vec<f64>, Batch)]) -> Vec<(usize, Tables)> {
+    pub fn add(
+        &mut self,
+        wave: &mut [(Vec<f64>, Batch)],
+        tracker: &Tracker,
+    ) -> Result<Vec<(usize, Tables)>> {
         wave.sort_by_key(|(_, batch)| batch.job);
         let by_job = wave.chunk_by(|(_, a), (_, b)| a.job == b.job);
         let by_job: Vec<_> = by_job
@@ -41,13 +47,14 @@ impl<'a> Folds<'a> {
                 (records.chunks(simulation.width())).for_each(|record| summariser.add(record));
             }
             if last.runs.end == *runs {
-                Either::Left((last.job, summariser.finish()))
+                Either::Left((last.job, summariser.finish(&mut tracker.pulse())))
             } else {
                 Either::Right((last.job, summariser))
             }
         });
         let (ended, open): (_, Vec<_>) = folded.collect();
         self.open.extend(open);
-        ended
+        // Cancelled work may have left its tables unfinished.
+        tracker.check().map(|()| ended)
     }
 }

@@ -117,7 +117,10 @@ impl Runner {
                     return Ok(());
                 }
                 let (outcome, next) = rayon::join(
-                    || tracker.abort_on(assembly.add(folds.add(&mut computed))),
+                    || {
+                        let ended = folds.add(&mut computed, tracker)?;
+                        tracker.abort_on(assembly.add(ended))
+                    },
                     || wave.into_par_iter().with_max_len(1).map(compute).collect(),
                 );
                 (folded, computed) = (computed, outcome.and(next)?);

@@ -67,13 +67,17 @@ impl Tracker {
         })
     }
 
+    pub fn pulse(&self) -> Pulse<'_> {
+        Pulse {
+            tracker: self,
+            ticks: 0,
+        }
+    }
+
     /// Does one run. A run that was cancelled at any point is an error, so that its partial record
     /// is never used; one that fails cancels the rest.
     pub fn track(&self, run: impl FnOnce(&mut Pulse) -> Result<()>) -> Result<()> {
-        let mut pulse = Pulse {
-            tracker: self,
-            ticks: 0,
-        };
+        let mut pulse = self.pulse();
         self.check()?;
         self.abort_on(run(&mut pulse))?;
         match pulse.beat(1.0) {

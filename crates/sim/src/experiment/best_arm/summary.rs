@@ -2,6 +2,7 @@
 
 use crate::experiment::Summariser;
 use crate::report::{Column, Table, Tables};
+use crate::runner::Pulse;
 use crate::stats::{ErrorBars, Moments, quantiles};
 
 pub(super) const TABLES: [&str; 3] = ["summary", "runs", "pulls"];
@@ -81,7 +82,7 @@ impl Summariser for Summary {
         });
     }
 
-    fn finish(self: Box<Self>) -> Tables {
+    fn finish(self: Box<Self>, _: &mut Pulse) -> Tables {
         let [summary, runs, pulls] = TABLES.map(Table::new);
         let summary = self.summary(summary);
         let outcomes = self.outcomes.iter().map(|&own| OUTCOMES[own as usize]);

@@ -6,6 +6,7 @@ use super::run::{Entrant, PATHS};
 use crate::bound::when;
 use crate::experiment::Summariser;
 use crate::report::{Column, Table, Tables, Texts};
+use crate::runner::Pulse;
 use crate::stats::{ErrorBars, QuantileCurves, median_error, quantiles};
 
 pub(super) const PATHS_TABLE: &str = "paths";
@@ -87,7 +88,7 @@ impl Summariser for Summary {
         self.first_misses.push(first_miss);
     }
 
-    fn finish(self: Box<Self>) -> Tables {
+    fn finish(self: Box<Self>, _: &mut Pulse) -> Tables {
         let [summary, curves, runs, paths] = TABLES.map(Table::new);
         let (entrant, marks) = (&self.entrant, &self.entrant.source.marks);
         let each = |value: &dyn Fn(Interval) -> f64| -> Vec<f64> {

@@ -4,6 +4,7 @@ use super::run::Entrant;
 use super::{arms, audit, trace};
 use crate::experiment::Summariser;
 use crate::report::{Column, Table, Tables};
+use crate::runner::Pulse;
 use crate::stats::{Moments, QuantileCurves, quantiles};
 
 pub(super) const TABLES: [&str; 4] = ["summary", "curves", "runs", "pulls"];
@@ -52,7 +53,7 @@ impl Summariser for Summary {
         self.finals.extend(curve.last());
     }
 
-    fn finish(self: Box<Self>) -> Tables {
+    fn finish(self: Box<Self>, pulse: &mut Pulse) -> Tables {
         let [summary, curves, runs, pulls] = TABLES.map(Table::new);
         let course = &self.entrant.course;
         let last = course.marks.len() - 1;
@@ -103,7 +104,9 @@ impl Summariser for Summary {
         if course.is_audited {
             tables = audit::extend(tables, &self.entrant, &self.first_misses);
         }
-        let trace = course.traced.map(|run| trace::table(&self.entrant, run));
+        let trace = course
+            .traced
+            .map(|run| trace::table(&self.entrant, run, pulse));
         tables
             .into_iter()
             .chain([pulls])

@@ -6,6 +6,8 @@
 mod figures;
 mod tap;
 
+use std::ops::ControlFlow;
+
 use bounds::Interval;
 use policies::{Recorder, Rewards};
 
@@ -16,6 +18,7 @@ use crate::config::{Param, Section, Setting};
 use crate::experiment::RUNS;
 use crate::policy::optimism::Optimist;
 use crate::report::Table;
+use crate::runner::Pulse;
 use crate::{Result, limits};
 use tap::{Sample, Tap};
 
@@ -47,7 +50,7 @@ pub(super) fn read(root: &mut Section, arms: usize) -> Result<Option<u64>> {
 }
 
 /// The policy's rows of `trace.csv`, for the run numbered `run` from 0.
-pub(super) fn table(entrant: &Entrant, run: u64) -> Table {
+pub(super) fn table(entrant: &Entrant, run: u64, pulse: &mut Pulse) -> Table {
     let instance = entrant.course.environment.instance(run);
     let environment = instance.expect("the run has been played once already");
     let optimist = entrant.strategy.optimist();
@@ -61,6 +64,7 @@ pub(super) fn table(entrant: &Entrant, run: u64) -> Table {
         marks: &entrant.course.marks,
         taps: &taps,
         states: Vec::new(),
+        pulse,
     };
     let tapped = taps.iter().map(|tap| tap as &dyn Rewards).zip(streams);
     // A run that fails has stopped the experiment before now.
@@ -105,14 +109,15 @@ fn tabulate(
         .with_rows(["mean", "lower", "upper", "true_mean"], &reals)
 }
 
-struct Tracer<'a> {
+struct Tracer<'a, 'p> {
     marks: &'a [u64],
     taps: &'a [Tap<'a>],
     /// Rounds, each with every arm's sample then.
     states: Vec<(u64, Vec<Sample>)>,
+    pulse: &'a mut Pulse<'p>,
 }
 
-impl Recorder for Tracer<'_> {
+impl Recorder for Tracer<'_, '_> {
     /// A mark inside a block is moved to the block's end, where the state is known exactly.
     fn record(&mut self, round: u64, pulls: &[u64]) -> u64 {
         let each = self.taps.iter().zip(pulls);
@@ -123,5 +128,10 @@ impl Recorder for Tracer<'_> {
         }
         let next = self.marks.iter().find(|&&mark| mark > reached);
         next.copied().unwrap_or(u64::MAX)
+    }
+
+    /// The run's progress was counted when it was first played.
+    fn pulse(&mut self, _round: u64) -> ControlFlow<()> {
+        self.pulse.beat(0.0)
     }
 }
