@@ -211,6 +211,9 @@ fn choice<T: Copy>(
 }
 
 fn remove_bands(plot: &mut Plot) {
+    if let Plot::Categories { bars, .. } = plot {
+        bars.clear();
+    }
     let Plot::Marks(marks) = plot else { return };
     marks.retain(|mark| !matches!(mark, Mark::Band { .. }));
     for mark in marks {

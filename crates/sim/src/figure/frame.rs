@@ -8,6 +8,8 @@ use super::model::Span;
 use super::scale::Scale;
 use super::style::{Colour, Marker, Pen, Shape};
 
+const CAP_HALF_WIDTH: f64 = 1.6;
+
 pub struct Frame<'a> {
     pub canvas: &'a mut Canvas,
     pub rect: Rect,
@@ -55,6 +57,16 @@ impl Frame<'_> {
                     fill,
                 );
             }
+        }
+    }
+
+    /// A bar with a cap at each end.
+    pub fn error_bar(&mut self, span: Span, colour: Colour) {
+        let pen = Pen::solid(colour, 0.6);
+        let ends = [span.lower, span.upper].map(|y| self.place((span.x, y)));
+        self.stroke(&ends, pen);
+        for (x, y) in ends {
+            self.stroke(&[(x - CAP_HALF_WIDTH, y), (x + CAP_HALF_WIDTH, y)], pen);
         }
     }
 

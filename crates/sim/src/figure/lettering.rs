@@ -46,7 +46,7 @@ impl Figure {
             match &panel.plot {
                 Plot::Marks(marks) => texts.extend(marks.iter().flat_map(Mark::texts).flatten()),
                 Plot::Distributions(rows) => texts.extend(rows.iter().map(|row| &row.series.label)),
-                Plot::Categories { names, series } => {
+                Plot::Categories { names, series, .. } => {
                     texts.extend(series.iter().map(|row| &row.series.label).chain(names));
                 }
             }

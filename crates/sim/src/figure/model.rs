@@ -106,6 +106,8 @@ pub enum Plot {
         names: Vec<String>,
         /// Each series' values, in the order of `names`.
         series: Vec<SeriesValues>,
+        /// For each series, the ends of each value's error bar; or nothing. Only markers get bars.
+        bars: Vec<Vec<(f64, f64)>>,
     },
 }
 

@@ -267,6 +267,7 @@ fn crowded_names_are_all_shown() {
     let plot = Plot::Categories {
         names: names.clone(),
         series: Vec::new(),
+        bars: Vec::new(),
     };
     let page = Page::of_panel(Panel::new(Axis::linear("Arm"), Axis::default(), plot));
     page.assert_tidy("crowded names");

@@ -193,6 +193,23 @@ fn the_figure_suits_the_swept_values() {
 }
 
 #[test]
+fn categories_have_error_bars_unless_they_are_turned_off() {
+    let text = small() + &sweep("'policy.delta'", "values = ['1/t', 0.1]");
+    let bars_of = |report: &sim::Report| match &report.figures[0].1.panels[0].plot {
+        Plot::Categories { bars, .. } => bars.clone(),
+        _ => panic!("the values are not all numbers"),
+    };
+    let report = run(&text);
+    let summary = report.tables.get("summary").unwrap();
+    // The third row is the first policy in the second cell. 2.093 is Student's t for 20 runs.
+    let [mean, se] = ["mean", "se"].map(|name| summary.reals(name).unwrap()[2]);
+    let (lower, upper) = bars_of(&report)[0][1];
+    assert!(((mean - lower) / se - 2.093).abs() < 1e-3);
+    assert!(((upper - mean) / se - 2.093).abs() < 1e-3);
+    assert!(bars_of(&run(&(text + "\n[plot]\nbands = 'none'"))).is_empty());
+}
+
+#[test]
 fn a_sweep_is_redrawn_and_an_argument_replaces_its_values() {
     let scratch = Scratch::with(&(small() + &sweep("'horizon'", "values = [30, 60]")));
     scratch.succeeds("a.toml");

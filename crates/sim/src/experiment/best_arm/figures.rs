@@ -107,6 +107,10 @@ fn shares(tables: &Tables) -> Result<Panel> {
     Ok(Panel::new(
         Axis::linear("Arm, from best to worst"),
         share_axis("Mean share of the draws"),
-        Plot::Categories { names, series },
+        Plot::Categories {
+            names,
+            series,
+            bars: Vec::new(),
+        },
     ))
 }

@@ -155,6 +155,10 @@ fn pulls(tables: &Tables) -> Result<Panel> {
     Ok(Panel::new(
         Axis::linear(order),
         Axis::log("Mean pulls"),
-        Plot::Categories { names, series },
+        Plot::Categories {
+            names,
+            series,
+            bars: Vec::new(),
+        },
     ))
 }

@@ -127,15 +127,30 @@ impl<'a> Layout<'a> {
             let names = (0..self.along.len())
                 .map(|at| self.along.text(at))
                 .collect();
+            let bars = lines.iter().map(|(_, measures)| {
+                measures
+                    .iter()
+                    .map(|measure| ends(measure, bands))
+                    .collect()
+            });
+            let bars = bars.collect();
             let series = lines.into_iter().map(|(series, measures)| SeriesValues {
                 series,
                 values: measures.iter().map(|measure| measure.value).collect(),
             });
             let series = series.collect();
-            // With no error bars, a fitted axis would make noise look like a difference.
+            // Where there are no error bars, a fitted axis would make noise look like a difference.
             let min = (!y.log && grid.ratio() > 0.0).then_some(0.0);
             let y = Axis { min, ..y };
-            return Panel::new(Axis::linear(title), y, Plot::Categories { names, series });
+            return Panel::new(
+                Axis::linear(title),
+                y,
+                Plot::Categories {
+                    names,
+                    series,
+                    bars,
+                },
+            );
         };
         let x = Axis {
             log: is_log_spaced(&xs),
@@ -147,12 +162,17 @@ impl<'a> Layout<'a> {
     }
 }
 
+/// The ends of a value's error bar.
+fn ends(measure: &Measure, bands: Bands) -> (f64, f64) {
+    match (bands, measure.quantiles) {
+        (Bands::Quantiles, Some(quantiles)) => quantiles,
+        _ => measure.interval,
+    }
+}
+
 fn draw(series: Series, xs: &[f64], measures: &[Measure], bands: Bands) -> Vec<Mark> {
     let estimate = |(&x, measure): (&f64, &Measure)| {
-        let (lower, upper) = match (bands, measure.quantiles) {
-            (Bands::Quantiles, Some(quantiles)) => quantiles,
-            _ => measure.interval,
-        };
+        let (lower, upper) = ends(measure, bands);
         let y = measure.value;
         Estimate { x, y, lower, upper }
     };

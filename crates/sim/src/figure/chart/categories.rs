@@ -16,11 +16,17 @@ const MOST_FOR_LINES: usize = 120;
 pub struct Categories<'a> {
     names: &'a [String],
     rows: Vec<(&'a Series, &'a [f64])>,
+    bars: &'a [Vec<(f64, f64)>],
     y: Scale,
 }
 
 impl<'a> Categories<'a> {
-    pub fn new(axis: &Axis, names: &'a [String], series: &'a [SeriesValues]) -> Self {
+    pub fn new(
+        axis: &Axis,
+        names: &'a [String],
+        series: &'a [SeriesValues],
+        bars: &'a [Vec<(f64, f64)>],
+    ) -> Self {
         let named = |row: &'a SeriesValues| {
             (
                 &row.series,
@@ -29,8 +35,22 @@ impl<'a> Categories<'a> {
         };
         let rows: Vec<_> = series.iter().map(named).collect();
         let values = rows.iter().flat_map(|(_, values)| values.iter().copied());
-        let y = Extent::of(axis, values).scale(PADDING);
-        Self { names, rows, y }
+        let bars = if names.len() > MOST_FOR_MARKERS {
+            &[]
+        } else {
+            bars
+        };
+        let ends = bars
+            .iter()
+            .flatten()
+            .flat_map(|&(lower, upper)| [lower, upper]);
+        let y = Extent::of(axis, values.chain(ends)).scale(PADDING);
+        Self {
+            names,
+            rows,
+            bars,
+            y,
+        }
     }
 
     /// How many categories one point of a line stands for.
@@ -58,6 +78,11 @@ impl<'a> Categories<'a> {
         let radius = (0.75 * step * slot_width).clamp(1.1, 1.9);
         for (position, (series, values)) in self.rows.iter().enumerate() {
             let offset = step * (position as f64 - (self.rows.len() - 1) as f64 / 2.0);
+            for (slot, &(lower, upper)) in self.bars.get(position).into_iter().flatten().enumerate()
+            {
+                let x = slot as f64 + offset;
+                frame.error_bar(Span { x, lower, upper }, series.colour());
+            }
             for (slot, &value) in values.iter().enumerate() {
                 frame.marker(
                     (slot as f64 + offset, value),

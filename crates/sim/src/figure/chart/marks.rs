@@ -10,7 +10,6 @@ use crate::figure::style::{GREY, INK, Marker, Pen, Shape};
 
 const BACKGROUND: Pen = Pen::solid(GREY.faded(0.25), 0.35);
 const LANDMARK: Marker = Marker::solid(Shape::Cross, 2.2, INK);
-const CAP_HALF_WIDTH: f64 = 1.6;
 /// More bands than this would blend into a mud that hides the lines, so they become error bars.
 const MOST_BANDS: usize = 10;
 const BARS_OF_A_BAND: usize = 3;
@@ -95,7 +94,7 @@ impl<'a> Marks<'a> {
                 .iter()
                 .min_by(|a, b| distance(a).total_cmp(&distance(b)))
             {
-                draw_bar(frame, series, *span);
+                frame.error_bar(*span, series.colour());
             }
         }
     }
@@ -122,7 +121,7 @@ impl<'a> Marks<'a> {
                     series.pen(),
                 );
                 for estimate in estimates {
-                    draw_bar(frame, series, estimate.span());
+                    frame.error_bar(estimate.span(), series.colour());
                 }
             }
             Mark::Region { series, outline } => {
@@ -179,15 +178,6 @@ fn event_pen(series: Option<&Series>) -> Pen {
             },
             Series::pen,
         )
-    }
-}
-
-fn draw_bar(frame: &mut Frame, series: &Series, span: Span) {
-    let pen = Pen::solid(series.colour(), 0.6);
-    let ends = [span.lower, span.upper].map(|y| frame.place((span.x, y)));
-    frame.stroke(&ends, pen);
-    for (x, y) in ends {
-        frame.stroke(&[(x - CAP_HALF_WIDTH, y), (x + CAP_HALF_WIDTH, y)], pen);
     }
 }
 

@@ -52,9 +52,11 @@ pub fn prepare<'a>(panels: &'a [Panel]) -> Vec<Box<dyn Chart + 'a>> {
             Plot::Distributions(rows) => {
                 Box::new(distributions::Distributions::new(&panel.x, rows))
             }
-            Plot::Categories { names, series } => {
-                Box::new(categories::Categories::new(&panel.y, names, series))
-            }
+            Plot::Categories {
+                names,
+                series,
+                bars,
+            } => Box::new(categories::Categories::new(&panel.y, names, series, bars)),
         }
     };
     panels.iter().map(chart).collect()

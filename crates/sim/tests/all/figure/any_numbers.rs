@@ -59,6 +59,7 @@ fn any_numbers_give_a_tidy_figure() {
             1 => Plot::Categories {
                 names: (0..count.min(case % 300)).map(|i| i.to_string()).collect(),
                 series: rows,
+                bars: vec![points.clone()],
             },
             2 => Plot::Marks(vec![
                 curve(0, &points),

@@ -117,6 +117,7 @@ fn pulls(policies: usize, arms: usize) -> Panel {
     let plot = Plot::Categories {
         names,
         series: (0..policies).map(row).collect(),
+        bars: Vec::new(),
     };
     Panel::new(Axis::linear("Arm"), Axis::log("Mean pulls"), plot)
 }
@@ -339,6 +340,7 @@ fn awkward_samples() -> Figure {
     let categories = Plot::Categories {
         names,
         series: rows.clone(),
+        bars: Vec::new(),
     };
     Figure::new(vec![
         distributions(Axis::linear("Linear")),
