@@ -1,7 +1,16 @@
 //! A small table of rounded results, for LaTeX, Markdown or a terminal.
 
+use textwrap::{Options, WordSplitter};
+
 use super::latex;
 use super::text::aligned;
+
+/// About as many characters as fit across the text of LaTeX's `article`.
+const PAGE_CHARS: usize = 70;
+/// The space between two columns, in characters.
+const GUTTER_CHARS: usize = 2;
+/// A heading is not broken into lines narrower than this.
+const LEAST_HEADING_CHARS: usize = 11;
 
 /// Headed columns of equal length.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +27,15 @@ pub enum PaperCell {
     Missing,
 }
 
+impl PaperCell {
+    fn chars(&self) -> usize {
+        match self {
+            Self::Text(own) | Self::Number(own) => own.chars().count(),
+            Self::Missing => 1,
+        }
+    }
+}
+
 impl PaperTable {
     /// Adds a last column.
     pub fn push(&mut self, heading: impl Into<String>, cells: Vec<PaperCell>) {
@@ -28,8 +46,9 @@ impl PaperTable {
     pub fn latex(&self, caption: &str) -> String {
         let alignments = self.alignments("l", "r").concat();
         let rows = self.rows(latex::text, latex::number, "--");
-        let mut lines = rows.map(|row| format!("{} \\\\\n", row.join(" & ")));
-        let (header, body) = (lines.next().unwrap_or_default(), lines.collect::<String>());
+        let line = |row: Vec<String>| format!("{} \\\\\n", row.join(" & "));
+        let header: String = self.heading_rows().into_iter().map(line).collect();
+        let body: String = rows.skip(1).map(line).collect();
         format!(
             "% {caption}\n% It needs \\usepackage{{booktabs}}.\n\\begin{{tabular}}{{{alignments}}}\n\
              \\toprule\n{header}\\midrule\n{body}\\bottomrule\n\\end{{tabular}}\n"
@@ -51,6 +70,35 @@ impl PaperTable {
     pub fn plain(&self, limit: usize) -> String {
         let rows = self.rows(str::to_owned, str::to_owned, "-");
         aligned(&rows.take(1 + limit).collect::<Vec<_>>(), 0)
+    }
+
+    /// The headings in LaTeX. If they would make the table wider than a page, each is broken to the
+    /// width of its column, and they all end in the last row.
+    fn heading_rows(&self) -> Vec<Vec<String>> {
+        let columns = self.0.iter().map(|(heading, cells)| {
+            let widest = cells.iter().map(PaperCell::chars).max();
+            (heading, widest.unwrap_or(0))
+        });
+        let widths = (columns.clone()).map(|(heading, cells)| heading.chars().count().max(cells));
+        let fits = widths.map(|width| width + GUTTER_CHARS).sum::<usize>() <= PAGE_CHARS;
+        let broken = columns.map(|(heading, cells)| {
+            let room = if fits {
+                PAGE_CHARS
+            } else {
+                cells.max(LEAST_HEADING_CHARS)
+            };
+            let options = Options::new(room).break_words(false);
+            textwrap::wrap(heading, options.word_splitter(WordSplitter::NoHyphenation))
+        });
+        let broken: Vec<_> = broken.collect();
+        let row = |from_last: usize| {
+            let lines = broken.iter().map(|lines| lines.iter().nth_back(from_last));
+            lines
+                .map(|line| latex::text(line.map_or("", |line| line)))
+                .collect()
+        };
+        let height = broken.iter().map(Vec::len).max().unwrap_or(0);
+        (0..height).rev().map(row).collect()
     }
 
     fn alignments<'a>(&self, text: &'a str, numbers: &'a str) -> Vec<&'a str> {

@@ -24,6 +24,25 @@ fn labels_stay_text_in_latex_and_markdown() {
 }
 
 #[test]
+fn latex_headings_are_broken_only_if_the_table_is_too_wide() {
+    let narrow = run(&config("horizon = 2", TWO_ARMS, &["type = 'ucb'"]));
+    let heading = "\\toprule\nPolicy & Final regret & Share of optimal pulls \\\\\n\\midrule";
+    assert!(document(&narrow, "summary.tex").contains(heading));
+
+    let wide = run(
+        "experiment = 'bounds'\nhorizon = 9\nbound = { type = 'bregman' }
+        arms = { distribution = 'bernoulli', means = 0.8 }",
+    );
+    let heading = r"\toprule
+ &  & Ratio to &  &  &  \\
+ & Median & the best & Probability of a & Median & Median \\
+Bound & width & valid bound & miss & lower end & upper end \\
+\midrule";
+    let latex = document(&wide, "summary.tex");
+    assert!(latex.contains(heading), "{latex}");
+}
+
+#[test]
 fn no_text_of_a_user_steers_a_path_a_terminal_or_a_spreadsheet() {
     let arms = "distribution = 'replay'\nfile = 't.csv'";
     let policy = "type = 'formula'\nlabel = ' =1+1/../../x'";
