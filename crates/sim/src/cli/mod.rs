@@ -70,7 +70,7 @@ enum Command {
         #[arg(long, default_value = "regret", value_name = "KIND")]
         experiment: String,
     },
-    /// Draw the figures again from saved results
+    /// Draw the figures again from saved results, with the options that they were run with
     Plot {
         /// A folder of results
         #[arg(value_name = "DIR")]
@@ -155,6 +155,13 @@ fn init(path: &Path, kind: &str, registry: &Registry) -> Result<()> {
 }
 
 fn plot(folder: &Folder, registry: &Registry) -> Result<()> {
+    if folder.path().is_file() {
+        return Err(Error::Input(format!(
+            "{} is a file; name a folder of results. To apply a config's [plot], run the config \
+             again: its saved runs are reused",
+            folder.path().display()
+        )));
+    }
     let report = folder.load(registry)?;
     folder.store_figures(&report)?;
     warn(report.lettering_warning());

@@ -1,14 +1,16 @@
 //! `sim CONFIG...`: the main job.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use clap::CommandFactory;
 use clap::builder::RangedI64ValueParser;
 
 use super::configs::{Options, Task};
 use super::saving::{announce, with_store};
 use super::watch::watched;
 use super::{print, warn};
+use crate::config::nearest;
 use crate::report::text::counted;
 use crate::store::Shard;
 use crate::{Error, Folder, Registry, Report, Result, Runner, Store, limits};
@@ -51,6 +53,9 @@ pub(super) fn thread_count() -> RangedI64ValueParser<u16> {
 
 /// Checks every config and every folder, and only then starts to work.
 pub(super) fn run(arguments: &Arguments, registry: &Registry) -> Result<()> {
+    if let Some(first) = arguments.configs.first() {
+        refuse_stray_word(first)?;
+    }
     let tasks = arguments.options.tasks(&arguments.configs, registry)?;
     for task in &tasks {
         task.folder.prepare(task.experiment.outputs())?;
@@ -78,6 +83,30 @@ pub(super) fn run(arguments: &Arguments, registry: &Registry) -> Result<()> {
         return Ok(());
     }
     Err(Error::Failure(mismatches.join("\n       ")))
+}
+
+/// Any first word that is not a command is taken for a config, so a slip needs its own message.
+fn refuse_stray_word(first: &Path) -> Result<()> {
+    let is_word = |word: &&str| {
+        word.chars()
+            .all(|c| c.is_alphanumeric() || "-_".contains(c))
+    };
+    let Some(word) = first.to_str().filter(is_word).filter(|_| !first.exists()) else {
+        return Ok(());
+    };
+    let sim = super::Arguments::command();
+    let commands = sim
+        .get_subcommands()
+        .filter(|command| !command.is_hide_set());
+    let advice = match nearest(word, commands.map(|command| command.get_name())) {
+        _ if first.with_extension("toml").exists() => format!("did you mean `{word}.toml`?"),
+        Some(command) if command == word => "a command goes before any option".to_owned(),
+        Some(command) => format!("did you mean `sim {command}`?"),
+        None => "run a config with `sim CONFIG`, or see `sim --help`".to_owned(),
+    };
+    Err(Error::Input(format!(
+        "there is no config called `{word}`; {advice}"
+    )))
 }
 
 pub(super) fn run_shard(runner: &Runner, task: &Task, shard: Shard) -> Result<()> {

@@ -17,5 +17,6 @@ pub use param::{Fallback, Param, distinct};
 pub use path::KeyPath;
 pub use section::Section;
 pub use setting::{EachArm, PerArm, Positive, Range, Setting, plain};
+pub(crate) use spelling::nearest;
 pub use spelling::{advice, choose, same_name};
 pub use toml::{Table, Value};

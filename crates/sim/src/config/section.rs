@@ -55,6 +55,15 @@ impl<'a> Section<'a> {
 
     /// Refuses any key that is neither in `params` nor read already.
     pub fn allow<'p>(&mut self, params: impl IntoIterator<Item = &'p Param>) -> Result<()> {
+        self.allow_or_place(params, |_| None)
+    }
+
+    /// As [`allow`](Self::allow), where `place` says where a key belongs, if it knows.
+    pub fn allow_or_place<'p>(
+        &mut self,
+        params: impl IntoIterator<Item = &'p Param>,
+        place: impl FnOnce(&str) -> Option<String>,
+    ) -> Result<()> {
         params.into_iter().for_each(|param| self.admit(param));
         let Some(key) = self.stray(|key| self.allowed.contains(&key)) else {
             return Ok(());
@@ -62,7 +71,7 @@ impl<'a> Section<'a> {
         let advice = if self.allowed_outside.contains(&key) {
             "it belongs to the top level, so move it above the first [section]".to_owned()
         } else {
-            advice(key, &self.allowed)
+            place(key).unwrap_or_else(|| advice(key, &self.allowed))
         };
         Err(self.key_fault(key, format!("unknown key; {advice}")))
     }

@@ -34,7 +34,12 @@ impl Source {
             let culprit = span.clone().and_then(|span| self.text.get(span));
             let cause = culprit.and_then(look_alike).unwrap_or(fault.message());
             let offset = span.map(|span| span.start);
-            self.fault(offset, &format!("not valid TOML: {cause}"))
+            let word = offset.and_then(|offset| word_at(&self.text, offset));
+            let advice = remedy(cause, word.unwrap_or_default());
+            let advice = advice
+                .map(|advice| format!("; {advice}"))
+                .unwrap_or_default();
+            self.fault(offset, &format!("not valid TOML: {cause}{advice}"))
         })
     }
 
@@ -106,5 +111,33 @@ fn look_alike(text: &str) -> Option<&'static str> {
         '−' | '–' => Some("it has a typeset minus; type a hyphen"),
         _ if c.is_whitespace() && !c.is_ascii() => Some("it has a special space; type a plain one"),
         _ => None,
+    })
+}
+
+/// The stretch of a value around `offset`.
+fn word_at(text: &str, offset: usize) -> Option<&str> {
+    let is_edge = |c: char| c.is_whitespace() || "=[]{}".contains(c);
+    let (before, after) = text.split_at_checked(offset)?;
+    let start = before.trim_end_matches(|c| !is_edge(c)).len();
+    let end = after.find(is_edge).map_or(text.len(), |end| offset + end);
+    Some(&text[start..end])
+}
+
+/// What to type in place of a common slip, which the parser describes only in terms of its grammar.
+fn remedy(cause: &str, word: &str) -> Option<&'static str> {
+    let is_number_with =
+        |mark| word.contains(mark) && word.chars().all(|c| c == mark || c.is_ascii_digit());
+    Some(if cause == "duplicate key" {
+        "give a key once, and start each of several tables with double brackets, as in [[policy]]"
+    } else if word.contains('\\') {
+        "put text that has a backslash in 'single quotes'"
+    } else if word.split([',', '-']).any(|part| part.starts_with('.')) {
+        "write .5 as 0.5"
+    } else if is_number_with('^') {
+        "write 10^4 as 1e4"
+    } else if is_number_with(',') {
+        "write numbers as in 10_000 and 0.5, and a list in [brackets]"
+    } else {
+        return None;
     })
 }

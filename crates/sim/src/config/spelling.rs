@@ -36,7 +36,7 @@ pub fn advice(typed: &str, names: &[&str]) -> String {
 }
 
 /// The name that `typed` is most likely a slip for.
-pub(super) fn nearest<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     const LEAST_SIMILARITY: f64 = 0.8;
     let spelling = |name| letters(name).take(64).collect::<String>();
     let typed = spelling(typed);

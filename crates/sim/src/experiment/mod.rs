@@ -38,6 +38,7 @@ use crate::{Result, limits};
 use crate::config::{Document, KeyPath, Param, Section, Table as Settings, Value};
 
 use crate::figure::{Figure, Panel};
+use crate::policy::POLICY;
 use crate::registry::{Entry, Registry};
 use crate::report::Outputs;
 use crate::report::text::counted;
@@ -62,8 +63,29 @@ const OVERALL: [&str; 3] = [SWEEP.name, PLOT.name, PUBLISHED.name];
 /// The kind that the top level of a config names. Any key that it does not take is refused.
 fn select_kind<'a>(root: &mut Section, registry: &'a Registry) -> Result<&'a Arc<dyn Kind>> {
     let entry = registry.experiments.select(root, &EXPERIMENT, None)?;
-    root.allow(SHARED.iter().chain(&entry.params))?;
+    let place = |key: &str| place_of(key, entry, registry);
+    root.allow_or_place(SHARED.iter().chain(&entry.params), place)?;
     Ok(&entry.build)
+}
+
+/// Where `key` belongs, if it is a key of other kinds than `own`.
+fn place_of(key: &str, own: &Entry<dyn Kind>, registry: &Registry) -> Option<String> {
+    let kinds = registry.experiments.entries().iter();
+    let kinds: Vec<_> = (kinds.filter(|kind| kind.takes(key)))
+        .map(|kind| format!("`experiment = \"{}\"`", kind.name))
+        .collect();
+    let mut place = format!(
+        "it is for {}, and this is a {} experiment",
+        kinds.join(" or "),
+        own.name
+    );
+    let mut policies = registry.policies.entries().iter();
+    if own.takes(POLICY.name) && policies.any(|policy| policy.takes(key)) {
+        place += &format!(
+            ". A policy's `{key}` goes in its [[policy]] table, and is swept as \"policy.{key}\""
+        );
+    }
+    (!kinds.is_empty()).then_some(place)
 }
 
 /// A figure for each of `panels`, under its stem.

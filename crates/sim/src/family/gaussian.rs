@@ -44,6 +44,14 @@ fn read(section: &mut Section, arms: &[Arm]) -> Result<(Families, Assumption)> {
 
 /// Reads [`SD`], for a policy that is sub-Gaussian by definition.
 pub fn assume(section: &mut Section, arms: &[Arm]) -> Result<(Vec<Gaussian>, Assumption)> {
+    let heavy = arms.iter().position(|arm| arm.sub_gaussian.is_none());
+    if let (Some(index), false) = (heavy, section.has(&SD)) {
+        return Err(section.fault_here(format!(
+            "it assumes sub-Gaussian rewards, but arm {} is not sub-Gaussian. Change it to suit the \
+             arms, or give `sd` and `misspecified = true` to run it anyway",
+            index + 1
+        )));
+    }
     let sds = section.get_or(&SD, default_sds(arms))?;
     let sds = section.check(&SD, sds.spread(arms.len().max(1)))?;
     let breach = |(number, (arm, &Positive(sd))): (usize, (&Arm, &Positive))| {

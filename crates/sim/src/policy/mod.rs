@@ -27,7 +27,7 @@ use policies::Policy;
 use crate::Result;
 use crate::arms::Arm;
 use crate::bound;
-use crate::config::{Param, Section};
+use crate::config::{Param, Section, same_name};
 use crate::experiment::{Identity, LABEL, Labels};
 use crate::family::Assumption;
 use crate::registry::{Entry, Registry};
@@ -175,7 +175,11 @@ pub fn read(
     problem: &Problem,
     labels: &mut Labels,
 ) -> Result<(Identity, Box<dyn Strategy>)> {
-    let entry = problem.registry.policies.select(section, &TYPE, None)?;
+    let entry = problem.registry.policies.select(section, &TYPE, None);
+    let entry = entry.map_err(|unknown| {
+        let advice = way_to(&section.as_written(&TYPE), problem.registry);
+        advice.map_or(unknown, |advice| section.fault(&TYPE, advice))
+    })?;
     let base = switching::base_entry(section, entry, problem)?;
     let own = [entry]
         .into_iter()
@@ -199,6 +203,18 @@ pub fn read(
     identity.caveats.splice(..0, caveats);
     identity.repeatable = repeatable;
     Ok((identity, strategy))
+}
+
+/// How to get an algorithm that is no type of policy. The nearest name would be another algorithm.
+fn way_to(name: &str, registry: &Registry) -> Option<String> {
+    if same_name(name, "kl-ucb+") {
+        return Some("KL-UCB+ is `type = \"kl-ucb\"` with `delta = \"n/t\"`".to_owned());
+    }
+    let mut rules = registry.rules.entries().iter();
+    let rule = rules.find(|rule| same_name(rule.name, name))?.name;
+    Some(format!(
+        "`{rule}` is a best-arm rule; put `experiment = \"best-arm\"` at the top"
+    ))
 }
 
 /// Labels a policy whose own keys have been read, and refuses it if the arms break its

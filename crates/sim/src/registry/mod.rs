@@ -58,6 +58,13 @@ pub struct Entry<B: ?Sized> {
     pub build: Arc<B>,
 }
 
+impl<B: ?Sized> Entry<B> {
+    /// Whether `key` is among its keys.
+    pub fn takes(&self, key: &str) -> bool {
+        self.params.iter().any(|param| param.name == key)
+    }
+}
+
 /// The entries of one sort, in the order in which they are listed.
 pub struct Catalog<B: ?Sized>(Vec<Entry<B>>);
 

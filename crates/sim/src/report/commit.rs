@@ -139,7 +139,7 @@ impl Folder {
     pub(crate) fn refuse_foreign(&self, names: &[String]) -> Error {
         Error::Input(format!(
             "{} holds files that sim did not write, or that were edited since: {}. \
-             Move them, or choose another folder with --out",
+             Move them, or run the experiment into another folder with --out",
             self.path().display(),
             names.join(", "),
         ))

@@ -176,3 +176,13 @@ fn init_writes_a_valid_config_and_replaces_nothing() {
     scratch.refuses("init a.toml", "exists already");
     assert_eq!(scratch.read("a.toml"), "mine");
 }
+
+#[test]
+fn a_slip_on_the_command_line_says_what_to_type() {
+    let scratch = Scratch::with(&small());
+    scratch.refuses("run a.toml", "run a config with `sim CONFIG`");
+    scratch.refuses("chek a.toml", "did you mean `sim check`?");
+    scratch.refuses("a", "did you mean `a.toml`?");
+    scratch.refuses("--runs 3 clean a.toml", "a command goes before any option");
+    scratch.refuses("plot a.toml", "run the config again");
+}

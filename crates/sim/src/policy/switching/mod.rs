@@ -28,8 +28,7 @@ pub(super) fn base_entry<'r>(
     entry: &Entry<PolicyBuilder>,
     problem: &Problem<'r>,
 ) -> Result<Option<&'r Entry<PolicyBuilder>>> {
-    let has_base =
-        |entry: &Entry<PolicyBuilder>| entry.params.iter().any(|key| key.name == BASE.name);
+    let has_base = |entry: &Entry<PolicyBuilder>| entry.takes(BASE.name);
     if !has_base(entry) {
         return Ok(None);
     }
