@@ -170,9 +170,10 @@ impl<'a> Bandit<'a> {
             running.sum >= fence * running.n
         }) {
             let transform = model.transform();
-            if (M::SUMS_OBSERVATIONS || transform.is_some()) && !self.pays_in_flips {
+            let (room, left) = (running.sum - fence * running.n, end - self.round);
+            // Rounding can put the start under the fence. A first round is still played.
+            if (M::SUMS_OBSERVATIONS || transform.is_some()) && !self.pays_in_flips && room >= 0.0 {
                 let Arm { law, rng, .. } = &mut self.arms[arm];
-                let (room, left) = (running.sum - fence * running.n, end - self.round);
                 let Block { rounds, sum } = match transform {
                     Some(transform) => law.leap_transformed(transform, rng, room, fence, left),
                     None => law.leap(rng, room, fence, left),
