@@ -5,7 +5,7 @@ use bounds::{Bound, Level, Side};
 use super::Arm;
 use super::field::Line;
 use super::probe::Touch;
-use crate::floats::ROUNDING;
+use crate::floats::{ROUNDING, larger};
 
 /// A tangent is worth keeping if it touches within this share of the radius from the index.
 const TIGHT: f64 = 0.03;
@@ -66,7 +66,8 @@ impl<B: Bound> Arm<'_, B> {
             if height < bar || height <= index {
                 return Ceiling::flat(height, clock + wait);
             }
-            wait *= 0.5 * ((bar - index) / (height - index)).clamp(0.1, 1.0);
+            // The share is NaN if the height and the bar are both infinite.
+            wait *= 0.5 * larger((bar - index) / (height - index), 0.1).min(1.0);
             if index >= bar {
                 break;
             }
