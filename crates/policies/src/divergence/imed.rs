@@ -59,13 +59,16 @@ impl<F: Family + Clone> Policy for Imed<'_, F> {
 
     fn play(&mut self, bandit: &mut Bandit, rng: &mut Stream) {
         let mut lead = Lead::new(Threshold::LeadOverPulls, self.samples.len());
+        let mut last = 0;
         while bandit.remaining() > 0 {
-            // While the best mean stands still, a rival is being played and a round is cheap.
-            if self.scored_at.is_nan() && lead.play(&mut self.samples, bandit) {
+            // While rivals are played and the best mean stands still, a round is cheap.
+            let may_lead =
+                self.scored_at.is_nan() || self.samples.means.score(last) == self.scored_at;
+            if may_lead && lead.play(&mut self.samples, bandit) {
                 self.scored_at = f64::NAN;
             } else {
-                let arm = self.choose(rng);
-                self.observe(arm, bandit.pull(arm));
+                last = self.choose(rng);
+                self.observe(last, bandit.pull(last));
             }
         }
     }
