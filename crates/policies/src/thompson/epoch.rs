@@ -18,6 +18,8 @@ use crate::{Bandit, Policy, Stream};
 const REVIEW: u64 = 16;
 /// With no leader, a pivot that is over every draw this many times has gone stale.
 const MOST_MISSES: u32 = 8;
+/// A plan can go stale at any time, so none is kept for much more work than this many plain rounds.
+pub const PATIENCE: u64 = 4096;
 
 /// An arm whose draw is seldom under the pivot.
 #[derive(Clone, Copy)]
@@ -40,6 +42,8 @@ pub struct Epoch {
     /// The arms of this round's proposals. An arm that comes twice counts once.
     proposed: Vec<usize>,
     misses: u32,
+    /// How many more rounds may be looked at one by one.
+    looks_left: u64,
 }
 
 impl Epoch {
@@ -64,6 +68,7 @@ impl Epoch {
             hazards,
             proposed: Vec::new(),
             misses: 0,
+            looks_left: PATIENCE * beliefs.len() as u64,
         }
     }
 
@@ -102,6 +107,7 @@ impl Epoch {
                 }
                 wait -= quiet as f64;
             }
+            self.looks_left -= 1;
             let arm = self.choose(policy, wait, rng);
             let reward = bandit.pull(arm);
             if Some(arm) == leader {
@@ -125,7 +131,7 @@ impl Epoch {
             Some(Lead { arm, fence, .. }) => tallies[arm].sum >= fence * tallies[arm].n,
             None => self.misses < MOST_MISSES,
         };
-        suits && bandit.round() < end && bandit.remaining() > 0
+        suits && self.looks_left > 0 && bandit.round() < end && bandit.remaining() > 0
     }
 
     #[inline]
