@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Sequence
+from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
@@ -108,7 +109,7 @@ def markdown(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 def figure(value: float) -> str:
     """Three significant digits, with no exponent."""
     rounded = float(f"{value:.3g}")
-    return f"{rounded:,.0f}" if rounded >= 100 else f"{rounded:g}"
+    return f"{rounded:,.0f}" if rounded >= 100 else format(Decimal(f"{rounded:g}"), "f")
 
 
 def write_section(name: str, text: str) -> None:

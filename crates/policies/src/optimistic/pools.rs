@@ -2,10 +2,13 @@
 //!
 //! Among thousands of arms with discrete rewards, thousands tie. Pooled, they cost no more than one.
 
+/// Up to this many arms are put into a pool one by one. More are merged by sorting.
+const INSERTED: usize = 32;
+
 /// Each pool is led by its highest-numbered arm. An arm in no pool leads a pool of one.
 pub struct Pools {
     /// For each arm, the others that it leads, in order. Empty until there is a pool.
-    followers: Vec<Vec<usize>>,
+    followers: Vec<Vec<u32>>,
     arms: usize,
 }
 
@@ -18,7 +21,7 @@ impl Pools {
     }
 
     #[inline]
-    pub fn followers(&self, leader: usize) -> &[usize] {
+    pub fn followers(&self, leader: usize) -> &[u32] {
         self.followers.get(leader).map_or(&[], Vec::as_slice)
     }
 
@@ -27,21 +30,29 @@ impl Pools {
         self.followers.resize_with(self.arms, Vec::new);
         let mut members = self.dissolve(leaders);
         if let Some(leader) = members.pop() {
-            self.followers[leader] = members;
+            self.followers[leader as usize] = members;
         }
     }
 
     /// Breaks up the pools of `leaders`, and lists their arms in order.
-    pub fn dissolve(&mut self, leaders: &[usize]) -> Vec<usize> {
-        let mut members = Vec::new();
+    pub fn dissolve(&mut self, leaders: &[usize]) -> Vec<u32> {
+        let (mut members, mut others) = (Vec::new(), Vec::new());
         for &leader in leaders {
-            if let Some(followers) = self.followers.get_mut(leader) {
-                members.append(followers);
+            let mut followers = self.release(leader);
+            if followers.len() > members.len() {
+                std::mem::swap(&mut members, &mut followers);
             }
-            members.push(leader);
+            others.append(&mut followers);
+            others.push(leader as u32);
         }
-        // The stable sort merges sorted runs in linear time.
-        members.sort();
+        if others.len() > INSERTED {
+            members.append(&mut others);
+            // The stable sort merges sorted runs in linear time.
+            members.sort();
+        }
+        for arm in others {
+            members.insert(members.partition_point(|&other| other < arm), arm);
+        }
         members
     }
 
@@ -57,38 +68,60 @@ impl Pools {
     /// Takes out the arm that comes `turn`th, from 0, in the pools of `leaders`. If that was a leader
     /// with followers, their new leader is the second value.
     pub fn take(&mut self, leaders: &[usize], turn: usize) -> (usize, Option<usize>) {
-        let up_to = |arm: usize| -> usize {
-            let in_pool = |&leader: &usize| {
-                usize::from(leader <= arm)
-                    + self
-                        .followers(leader)
-                        .partition_point(|&other| other <= arm)
-            };
-            leaders.iter().map(in_pool).sum()
-        };
-        let (mut arm, mut last) = (0, self.arms - 1);
-        while arm < last {
-            let middle = arm.midpoint(last);
-            (arm, last) = if up_to(middle) > turn {
-                (arm, middle)
-            } else {
-                (middle + 1, last)
-            };
-        }
+        let arm = self.nth(leaders, turn);
         for &leader in leaders {
-            if let Ok(position) = self.followers(leader).binary_search(&arm) {
+            if let Ok(position) = self.followers(leader).binary_search(&(arm as u32)) {
                 self.followers[leader].remove(position);
+                return (arm, None);
             }
         }
-        let mut orphans = self
-            .followers
-            .get_mut(arm)
-            .map(std::mem::take)
-            .unwrap_or_default();
-        let heir = orphans.pop();
+        let mut orphans = self.release(arm);
+        let heir = orphans.pop().map(|heir| heir as usize);
         if let Some(heir) = heir {
             self.followers[heir] = orphans;
         }
         (arm, heir)
+    }
+
+    fn release(&mut self, leader: usize) -> Vec<u32> {
+        (self.followers.get_mut(leader).map(std::mem::take)).unwrap_or_default()
+    }
+
+    /// Halves the range of arms until one is left, dropping each pool once none of it is in range.
+    fn nth(&self, leaders: &[usize], mut turn: usize) -> usize {
+        if let &[leader] = leaders {
+            let follower = self.followers(leader).get(turn);
+            return follower.map_or(leader, |&arm| arm as usize);
+        }
+        let mut heads: Vec<u32> = leaders.iter().map(|&leader| leader as u32).collect();
+        heads.sort_unstable();
+        let pools = leaders.iter().map(|&leader| self.followers(leader));
+        let mut parts: Vec<_> = pools.chain([&heads[..]]).map(|arms| (arms, 0)).collect();
+        let (mut first, mut last) = (0, self.arms as u32 - 1);
+        while first < last {
+            let (middle, mut below) = (first.midpoint(last), 0);
+            parts.retain(|(arms, _)| !arms.is_empty());
+            if let [(arms, _)] = parts[..] {
+                return arms[turn] as usize;
+            }
+            for (arms, cut) in &mut parts {
+                *cut = arms.partition_point(|&arm| arm <= middle);
+                below += *cut;
+            }
+            let is_below = turn < below;
+            for (arms, cut) in &mut parts {
+                *arms = if is_below {
+                    &arms[..*cut]
+                } else {
+                    &arms[*cut..]
+                };
+            }
+            if is_below {
+                last = middle;
+            } else {
+                (first, turn) = (middle + 1, turn - below);
+            }
+        }
+        first as usize
     }
 }

@@ -56,6 +56,14 @@ impl Layout {
         if let (Some(fault), 0) = (&sample.fault, sample.numbers()) {
             return Err(fault.clone());
         }
+        if sample.numbers() == 0
+            && let Some(row) = Sample::new(head, b' ').spaced_numbers()
+        {
+            return Err(format!(
+                "row {row}: has spaces in or between its values; separate the columns with commas, \
+                 semicolons or tabs (in R, use write.csv), and remove any thousands separator"
+            ));
+        }
         if sample.separator == b',' && sample.splits() {
             let lines = Sample::new(head, NO_SEPARATOR);
             let layout = lines.layout(header);
@@ -73,6 +81,12 @@ impl Layout {
 }
 
 impl Sample {
+    /// For lines split at spaces: the row of one past any title that ends in a number.
+    fn spaced_numbers(&self) -> Option<u64> {
+        let ends_so = |line: &&Line| line.width() > 1 && line.cell(line.width() - 1).is_number();
+        self.body().iter().find(ends_so).map(|line| line.row)
+    }
+
     /// For whole lines: one with a decimal comma, if they read as a single column of numbers.
     fn decimal_comma(&self, layout: &Layout) -> Option<&Line> {
         let column = layout.columns.first()?;

@@ -49,11 +49,12 @@ impl Store<'_> {
         for path in &closing.damaged {
             warn(format!("{} was damaged{remedy}", path.display()));
         }
+        let verb = if wanted == 1 { "is" } else { "are" };
         let (saved, wanted) = (
             HumanCount(wanted.min(held + closing.saved)),
             counted(wanted, "run"),
         );
-        let safe = format!("{saved} of {wanted} are saved");
+        let safe = format!("{saved} of {wanted} {verb} saved");
         outcome.map_err(|error| match error {
             Error::Cancelled => Error::Failure(format!(
                 "interrupted. {safe}; give the same command to go on"

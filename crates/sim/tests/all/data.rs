@@ -157,6 +157,11 @@ fn what_is_ambiguous_is_refused_with_its_row() {
         ("a,x\np,1\nq,2\nTotal,3\n", "row 4: is a total"),
         ("a,x\np,1\nq,2\nMean:,1.5\n", "row 4: may hold the mean"),
         ("x,y\n1.5,2\n3,4\n", "choose one of `x`, `y` with --column"),
+        (
+            "\"x\" \"y\"\n\"1\" 0.5 2\n",
+            "row 2: has spaces in or between",
+        ),
+        ("0.5 0.2 0.3\n", "row 1: has spaces in or between"),
         ("x\n", "holds no numbers"),
         ("\n\n", "is empty"),
         ("PK\u{3}\u{4}\0\0", "not a text table"),

@@ -58,7 +58,8 @@ impl<B: Bound + PartialEq> Engine<'_, '_, B> {
         contenders.retain(|&arm| {
             let index = *each.next().expect("an index for each contender");
             // Those that stay idle get tighter ceilings, or the next round would be no clearer.
-            if index < best || is_shared || !self.pools.followers(arm).is_empty() {
+            let may_idle = index < best || is_shared || !self.pools.followers(arm).is_empty();
+            if may_idle && self.field.line(arm).at(clock) > index {
                 let ceiling = self.policy.arms[arm].ceiling_under(index, best, clock, tick);
                 self.enter(arm, ceiling);
             }
@@ -79,7 +80,9 @@ impl<B: Bound + PartialEq> Engine<'_, '_, B> {
             self.field.set(arm, Line::ABSENT, self.clock);
             self.expiries[arm] = f64::INFINITY;
         }
-        let (mut tied, mut indexes) = (self.pools.dissolve(&self.contenders), Vec::new());
+        let members = self.pools.dissolve(&self.contenders).into_iter();
+        let mut tied: Vec<usize> = members.map(|arm| arm as usize).collect();
+        let mut indexes = Vec::new();
         while tied.len() > 1 {
             let arm = tied[fair_turn(tied.len(), rng)];
             self.policy.arms[arm].push(bandit.pull(arm));
