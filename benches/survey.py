@@ -13,7 +13,7 @@ from measure import build_sim, figure, markdown, regret_config, run_config, writ
 HORIZON = 20_000
 REFUSED = 2
 # A case is run often enough to take this long, beyond the fixed cost of a process.
-SECONDS = 0.12
+SECONDS = 0.1
 POLICIES = [
     "bregman-ucb",
     "kl-ucb",
@@ -78,28 +78,46 @@ SHAPES = {
 }
 # The plain loop is timed only where it takes at most this many indexes a run.
 PLAIN_INDEXES = 2_000_000
+# Where it seems the faster, both loops are timed this many more times, in turn.
+CLOSE_CALL_TIMINGS = 8
 # A longer horizon is tried only if a run would take at most this many seconds at the last pace.
 LONGEST_RUN = 8
 
 
-def nanoseconds_a_round(sim: Path, arms: str, policy: str, horizon: int, engine: str) -> float:
-    """The cost of further runs, so that start-up and figures cancel. NaN if `sim` refuses."""
-    top, table = f'engine = "{engine}"', f'type = "{policy}"\n{KEYS.get(policy, "")}'
+class Case:
+    """One policy on one problem. Noise only adds time, so the least of its timings counts."""
 
-    def cpu(runs: int) -> float:
-        return run_config(sim, regret_config(arms, table, horizon, runs, top))[0].cpu
+    def __init__(self, sim: Path, arms: str, policy: str, horizon: int, engine: str) -> None:
+        table, top = f'type = "{policy}"\n{KEYS.get(policy, "")}', f'engine = "{engine}"'
+        self.config = partial(regret_config, arms, table, horizon, top=top)
+        self.sim, self.horizon, self.runs = sim, horizon, 1
+        try:
+            self.fixed = self.cpu(1)
+        except subprocess.CalledProcessError as error:
+            if error.returncode != REFUSED:
+                raise
+            self.fixed = self.whole = math.nan
+            return
+        if self.fixed > 4 * SECONDS:
+            self.runs, self.fixed, self.whole = 0, 0.0, self.fixed
+            return
+        while (extra := self.cpu(1 + self.runs) - self.fixed) < SECONDS:
+            self.runs = round(self.runs * min(32, 1.5 * SECONDS / max(extra, 0.004))) + 1
+        self.whole = self.fixed + extra
+        self.retime()
 
-    try:
-        first, runs = cpu(1), 1
-    except subprocess.CalledProcessError as error:
-        if error.returncode != REFUSED:
-            raise
-        return math.nan
-    if first > 4 * SECONDS:
-        return first * 1e9 / horizon
-    while (extra := cpu(1 + runs) - first) < SECONDS:
-        runs = round(runs * min(32, 1.5 * SECONDS / max(extra, 0.004))) + 1
-    return extra * 1e9 / (runs * horizon)
+    def cpu(self, runs: int) -> float:
+        return run_config(self.sim, self.config(runs))[0].cpu
+
+    def retime(self) -> None:
+        if self.runs:
+            self.fixed = min(self.fixed, self.cpu(1))
+        self.whole = min(self.whole, self.cpu(1 + self.runs))
+
+    @property
+    def pace(self) -> float:
+        """Nanoseconds a round of further runs, so that start-up cancels. NaN if `sim` refuses."""
+        return (self.whole - self.fixed) * 1e9 / (max(self.runs, 1) * self.horizon)
 
 
 def shown(value: float) -> str:
@@ -109,7 +127,7 @@ def shown(value: float) -> str:
 def families(sim: Path, policies: list[str]) -> str:
     def cell(policy: str, law: str) -> str:
         arms = f'distribution = "{law}"\n{LAWS[law]}'
-        return shown(nanoseconds_a_round(sim, arms, policy, HORIZON, "skipping"))
+        return shown(Case(sim, arms, policy, HORIZON, "skipping").pace)
 
     rows = [[f"`{policy}`", *(cell(policy, law) for law in LAWS)] for policy in policies]
     return markdown(["Policy", *LAWS], rows)
@@ -120,17 +138,17 @@ def shapes(sim: Path, policies: list[str]) -> str:
         paces, gains = [], []
         for count, keys, horizon in SHAPES.values():
             arms = f'distribution = "bernoulli"\ncount = {count}\n{keys}'
-            pace = partial(nanoseconds_a_round, sim, arms, policy, horizon)
             if horizon > HORIZON and not paces[-1] * horizon <= LONGEST_RUN * 1e9:
                 paces.append(math.nan)
                 continue
-            paces.append(pace("skipping"))
-            if count * horizon <= PLAIN_INDEXES and math.isfinite(paces[-1]):
-                plain = pace("plain")
-                # Noise only adds time, so a close call takes each loop's best of three.
-                for _ in range(2 if plain < 0.95 * paces[-1] else 0):
-                    paces[-1], plain = min(paces[-1], pace("skipping")), min(plain, pace("plain"))
-                gains.append(plain / paces[-1])
+            ours = Case(sim, arms, policy, horizon, "skipping")
+            if count * horizon <= PLAIN_INDEXES and math.isfinite(ours.pace):
+                plain = Case(sim, arms, policy, horizon, "plain")
+                for _ in range(CLOSE_CALL_TIMINGS if plain.pace < 0.95 * ours.pace else 0):
+                    ours.retime()
+                    plain.retime()
+                gains.append(plain.pace / ours.pace)
+            paces.append(ours.pace)
         return [f"`{policy}`", *map(shown, paces), f"{min(gains):.2f}"] if gains else []
 
     return markdown(["Policy", *SHAPES, "Least gain"], list(filter(None, map(row, policies))))
