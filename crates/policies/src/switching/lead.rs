@@ -72,7 +72,7 @@ impl Lead {
                 solve,
                 resume,
             },
-            credit: if is_paused { 0.0 } else { 3.0 * resume },
+            credit: if is_paused { 0.0 } else { 2.0 * resume },
             is_paused,
         }
     }
