@@ -18,11 +18,14 @@ from typing import NamedTuple
 import bregman_bandits as bb
 import numpy as np
 from measure import ROOT, TARGET, cost_of, figure, markdown, regret_config, write_section
+from survey import HORIZON, KEYS, LAWS, POLICIES, REFUSED
 
 # A job is repeated until it has taken this long, and its least time counts.
 SECONDS = 1.0
 COINS = 'distribution = "bernoulli"\nbest = 0.8\n'
 KL_UCB = 'type = "kl-ucb"'
+# Bounds on a Gaussian's sd and on its mean cannot share an experiment.
+SAMPLED = ["bernoulli", "gaussian", "gaussian", "exponential"]
 
 
 class Job(NamedTuple):
@@ -46,7 +49,40 @@ def configs() -> Iterator[tuple[str, str]]:
         yield f"A sweep of {cells:,} tiny cells", regret_config(two, KL_UCB, 100, 10) + sweep
 
 
-def jobs(folder: Path) -> Iterator[Job]:
+def line_ups(sim: Path, scratch: Path) -> Iterator[tuple[str, str]]:
+    """Every policy on each law and hard shape, and every bound on the first law that suits it."""
+
+    def accepted(top: str, tables: list[str]) -> list[str]:
+        """Those of `tables` that can join the config, one after another."""
+        kept: list[str] = []
+        for table in tables:
+            scratch.write_text("".join([top, *kept, table]))
+            checked = subprocess.run([sim, "check", scratch], check=False, capture_output=True)
+            if checked.returncode != REFUSED:
+                checked.check_returncode()
+                kept.append(table)
+        return kept
+
+    problems = {f"{law} arms": f'distribution = "{law}"\n{keys}' for law, keys in LAWS.items()}
+    problems["3 equal coins"] = f"{COINS}count = 3\nworst = 0.8"
+    problems["10 coins, gap 0.001"] = f"{COINS}count = 10\ngap = 0.001"
+    policies = [f'[[policy]]\ntype = "{name}"\n{KEYS.get(name, "")}\n' for name in POLICIES]
+    for name, arms in problems.items():
+        top = f"horizon = {HORIZON}\nruns = 20\n[arms]\n{arms}\n"
+        tables = accepted(top, policies)
+        yield f"Policies on {name} ({len(tables)})", top + "".join(tables)
+    bounds = [f'[[bound]]\ntype = "{name}"\n' for name in bb.bound_names()]
+    for law in SAMPLED:
+        top = 'experiment = "bounds"\nhorizon = 100\nruns = 20\n'
+        top += f'[arms]\ndistribution = "{law}"\nmeans = [0.8]\n'
+        tables = accepted(top, bounds)
+        bounds = [table for table in bounds if table not in tables]
+        if tables:
+            yield f"Bounds on {law} data ({len(tables)})", top + "".join(tables)
+    assert not bounds, f"no law suits {bounds}"
+
+
+def jobs(folder: Path, sim: Path) -> Iterator[Job]:
     out = folder / "out"
 
     def experiment(name: str, config: Path) -> Job:
@@ -61,7 +97,7 @@ def jobs(folder: Path) -> Iterator[Job]:
         yield experiment(f"`{config.name}`", config)
         if config.stem == "bernoulli":
             yield Job("Redrawing its figures", None, ["plot", out], draw)
-    for name, text in configs():
+    for name, text in [*configs(), *line_ups(sim, folder / "job.toml")]:
         (folder / "job.toml").write_text(text)
         yield experiment(name, folder / "job.toml")
     table, raw = folder / "data.csv", folder / "data.bin"
@@ -119,7 +155,7 @@ def main() -> int:
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", bb.Note)
     with tempfile.TemporaryDirectory() as folder:
-        rows = [row(job, arguments.built) for job in jobs(Path(folder))]
+        rows = [row(job, arguments.built) for job in jobs(Path(folder), arguments.built / "sim")]
     table = markdown(["Job", "Rust", "Command", "Python", "Command's peak (MB)"], rows)
     print(table)
     if arguments.write:
