@@ -20,40 +20,23 @@
 //! # Ok::<(), sim::Error>(())
 //! ```
 
-pub mod arms;
-pub mod blueprint;
-pub mod bound;
-pub mod catalog;
 pub mod cli;
-pub mod compare;
-pub mod config;
-pub mod data;
-pub mod detect;
-mod error;
-pub mod evidence;
 pub mod experiment;
-pub mod family;
-pub mod fault;
-pub mod interval;
-pub mod job;
-pub mod kind;
-pub mod limits;
 mod listing;
-pub mod plot;
-pub mod policy;
-pub mod records;
-pub mod region;
 pub mod registry;
 pub mod report;
-pub mod rule;
 pub mod runner;
 pub mod store;
-mod written;
 
-pub use config::Document;
-pub use error::{Error, Result};
+// A program that extends `sim` needs no other of the crates that it is built from.
+pub use analyses::{compare, detect, evidence, interval, region};
+pub use catalog::{self, arms, blueprint, bound, family, fault, policy, rule, with_families};
 pub use experiment::Experiment;
 pub use figure;
+pub use input::config::{self, Document};
+pub use input::{Error, Result, data, limits, records};
+pub use kinds::{job, kind};
+pub use output::plot;
 pub use registry::Registry;
 pub use report::{Folder, Report};
 pub use runner::Runner;

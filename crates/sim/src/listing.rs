@@ -1,9 +1,12 @@
 //! The registry as a manual: plain text for `sim list`, and Markdown for docs/reference.md.
 
-use crate::catalog::Catalog;
-use crate::config::{Fallback, Param, choose, same_name};
+use analyses::region;
+use catalog::{Catalog, bound, policy, rule};
+use input::config::{Fallback, Param, choose, same_name};
+use input::{Error, Result};
+
+use crate::experiment;
 use crate::registry::Registry;
-use crate::{Error, Result, bound, experiment, policy, region, rule};
 
 const WIDTH: usize = 100;
 
@@ -25,14 +28,14 @@ struct Item<'a> {
     params: &'a [Param],
 }
 
-impl<B: ?Sized> Catalog<B> {
-    fn chapter<'a>(
-        &'a self,
+impl<'a> Chapter<'a> {
+    fn new<B: ?Sized>(
+        catalog: &'a Catalog<B>,
         heading: &'static str,
         preface: &'static str,
         shared: &'a [Param],
-    ) -> Chapter<'a> {
-        let items = self.entries().iter().map(|entry| Item {
+    ) -> Self {
+        let items = catalog.entries().iter().map(|entry| Item {
             name: entry.name,
             title: entry.title,
             formula: entry.formula.to_owned(),
@@ -40,7 +43,7 @@ impl<B: ?Sized> Catalog<B> {
             paper: entry.paper,
             params: &entry.params,
         });
-        Chapter {
+        Self {
             heading,
             preface,
             shared,
@@ -51,13 +54,17 @@ impl<B: ?Sized> Catalog<B> {
 
 impl Registry {
     fn chapters(&self) -> Vec<Chapter<'_>> {
-        let mut bounds = (self.bounds).chapter("Bounds", bound::NOTATION, &[]);
+        let mut bounds = Chapter::new(&self.bounds, "Bounds", bound::NOTATION, &[]);
         for (item, entry) in bounds.items.iter_mut().zip(self.bounds.entries()) {
             item.formula = format!("{} {}", entry.build.promise(), entry.formula);
             item.gist = first_sentence(&item.formula);
         }
-        let mut families =
-            (self.families).chapter("Families", "The key `family`: what a policy assumes.", &[]);
+        let mut families = Chapter::new(
+            &self.families,
+            "Families",
+            "The key `family`: what a policy assumes.",
+            &[],
+        );
         let regions = region::FAMILIES.into_iter().zip(region::DESCRIPTIONS);
         families
             .items
@@ -70,19 +77,27 @@ impl Registry {
                 params,
             }));
         vec![
-            (self.experiments).chapter(
+            Chapter::new(
+                &self.experiments,
                 "Experiments",
                 "The top level of a config.",
                 &experiment::SHARED,
             ),
-            (self.arms).chapter(
+            Chapter::new(
+                &self.arms,
                 "Arms",
                 "The key `distribution` in `[arms]`.",
-                &crate::arms::SHARED,
+                &catalog::arms::SHARED,
             ),
-            (self.policies).chapter("Policies", policy::NOTATION, &policy::KEYS),
-            (self.rules).chapter("Best-arm rules", rule::NOTATION, &policy::SHARED),
-            (self.budget_rules).chapter(
+            Chapter::new(&self.policies, "Policies", policy::NOTATION, &policy::KEYS),
+            Chapter::new(
+                &self.rules,
+                "Best-arm rules",
+                rule::NOTATION,
+                &policy::SHARED,
+            ),
+            Chapter::new(
+                &self.budget_rules,
                 "Fixed-budget rules",
                 rule::BUDGET_NOTATION,
                 &policy::SHARED,

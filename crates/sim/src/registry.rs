@@ -1,12 +1,13 @@
 //! Everything that a config can name. Names and TOML values stop here.
 
-use crate::arms::{self, ArmsBuilder};
-use crate::bound::{self, BoundBuilder, BoundLookup};
-pub use crate::catalog::{Catalog, Entry};
-use crate::family::{self, FamilyBuilder, FamilyLookup};
-use crate::kind::{self, Kind, Lookup};
-use crate::policy::{self, PolicyBuilder, PolicyLookup};
-use crate::rule::{self, BudgetRuleBuilder, RuleBuilder};
+use catalog::arms::{self, ArmsBuilder};
+use catalog::bound::{self, BoundBuilder, BoundLookup};
+use catalog::family::{self, FamilyBuilder, FamilyLookup};
+use catalog::policy::{self, PolicyBuilder, PolicyLookup};
+use catalog::rule::{self, BudgetRuleBuilder, RuleBuilder};
+
+pub use catalog::{Catalog, Entry};
+use kinds::kind::{self, Kind, Lookup};
 
 /// The catalogs that configs are read against. [`Registry::default`] holds the built-in entries.
 pub struct Registry {

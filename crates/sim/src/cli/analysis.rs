@@ -6,15 +6,16 @@ use std::io::{self, BufRead, ErrorKind, IsTerminal, Read, Write};
 use std::path::Path;
 
 use figure::Figure;
+use input::config::Param;
+use input::data::{DataFile, Live};
+use input::records::{Columns, Record, Roster};
+use input::{Error, Result};
+use output::Table;
 
 use super::data_options::{Plot, Source};
 use super::keys::with_options;
 use super::stdout::{print_with, warn};
-use crate::config::Param;
-use crate::data::{DataFile, Live};
-use crate::records::{Columns, Record, Roster};
-use crate::report::{FigureFile, Table};
-use crate::{Error, Result};
+use crate::report::FigureFile;
 
 const STANDARD_INPUT: &str = "standard input";
 

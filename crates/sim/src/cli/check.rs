@@ -6,10 +6,13 @@ use std::thread;
 use std::time::Duration;
 
 use figure::lettering_warning;
+use input::Result;
+use input::config::Document;
 
 use super::stdout::{print, warn};
 use super::threads::Threads;
-use crate::{Document, Experiment, Registry, Result};
+use crate::Experiment;
+use crate::registry::Registry;
 
 /// The pilot ends by itself before this, unless it is held up inside one round.
 const PATIENCE: Duration = Duration::from_secs(3);

@@ -2,14 +2,15 @@
 
 use std::cell::RefCell;
 
+use analyses::compare::{self, Query, TEXT_KEYS};
+use analyses::interval::Rows;
 use clap::{ArgMatches, Command};
+use input::Result;
 
 use super::analysis::Analysis;
 use super::data_options::Arguments;
 use super::keys::{self, with_options};
-use crate::compare::{self, Query, TEXT_KEYS};
-use crate::interval::Rows;
-use crate::{Registry, Result};
+use crate::registry::Registry;
 
 /// Gives `command` an option for each key that a query may read.
 pub(super) fn with_keys(command: Command, registry: &Registry) -> Command {

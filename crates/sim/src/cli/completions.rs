@@ -3,9 +3,10 @@
 use clap::Command;
 use clap::builder::PossibleValuesParser;
 use clap_complete::Shell;
+use input::Result;
 
 use super::stdout::print_with;
-use crate::{Registry, Result};
+use crate::registry::Registry;
 
 #[derive(clap::Args)]
 #[group(skip)]

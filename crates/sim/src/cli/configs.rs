@@ -2,11 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use input::config::Document;
+use input::{Error, Result};
+use kinds::kind::{HORIZON, RUNS, SEED};
+
 use super::home::Home;
 use super::keys::scalar;
+use crate::Experiment;
 use crate::experiment::is_figure_file;
-use crate::kind::{HORIZON, RUNS, SEED};
-use crate::{Document, Error, Experiment, Folder, Registry, Result};
+use crate::registry::Registry;
+use crate::report::Folder;
 
 /// The keys of a config that an option can replace.
 pub(super) const REPLACEABLE: [&str; 3] = [RUNS.name, HORIZON.name, SEED.name];

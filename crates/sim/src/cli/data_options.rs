@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use analyses::interval::Rows;
+use input::records::Columns;
+use input::{Error, Result};
+
 use super::table_options::TableOptions;
-use crate::interval::Rows;
-use crate::records::Columns;
 use crate::report::FigureFile;
-use crate::{Error, Result};
 
 /// Those of `sim interval` and `sim compare`.
 #[derive(clap::Args)]

@@ -2,13 +2,14 @@
 
 use std::cell::RefCell;
 
+use analyses::detect::{self, Alarm, Watch};
 use clap::{ArgMatches, Command};
+use input::Result;
 
 use super::analysis::Analysis;
 use super::data_options::{Plot, Source};
 use super::keys::{self, with_options};
-use crate::detect::{self, Alarm, Watch};
-use crate::{Registry, Result};
+use crate::registry::Registry;
 
 #[derive(clap::Args)]
 #[group(skip)]

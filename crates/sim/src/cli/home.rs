@@ -8,8 +8,11 @@ use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::iter::repeat_n;
 use std::path::{self, Path, PathBuf};
 
+use input::{Error, Result};
+
+use crate::Experiment;
+use crate::report::Folder;
 use crate::report::{create_file, entries, replace_file};
-use crate::{Error, Experiment, Folder, Result};
 
 /// The file that holds the path of a folder's config.
 const OWNER: &str = ".sim-config";

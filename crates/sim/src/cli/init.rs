@@ -4,11 +4,12 @@ use std::fs;
 use std::path::PathBuf;
 
 use clap::Command;
+use input::config::choose;
+use input::{Error, Result};
 
 use super::stdout::print;
-use crate::config::choose;
+use crate::registry::Registry;
 use crate::report::create_file;
-use crate::{Error, Registry, Result};
 
 macro_rules! shipped {
     ($extension:literal: $($name:literal),*) => {

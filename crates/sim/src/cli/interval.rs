@@ -2,13 +2,15 @@
 
 use std::cell::RefCell;
 
+use analyses::interval::{self, Answer, Query};
+use analyses::region;
 use clap::{ArgMatches, Command};
+use input::Result;
 
 use super::analysis::Analysis;
 use super::data_options::Arguments;
 use super::keys::{self, with_options};
-use crate::interval::{self, Answer, Query};
-use crate::{Registry, Result, region};
+use crate::registry::Registry;
 
 /// Gives `command` an option for each key that a query may read.
 pub(super) fn with_keys(command: Command, registry: &Registry) -> Command {

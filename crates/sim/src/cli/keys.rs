@@ -1,9 +1,9 @@
 //! The keys of a config, as options of a command.
 
 use clap::{Arg, ArgMatches, Command};
-
-use crate::config::{Fallback, Param, Value};
-use crate::{Document, Error};
+use input::Error;
+use input::config::Document;
+use input::config::{Fallback, Param, Value};
 
 /// Gives `command` an option for each of `params`.
 pub(super) fn with_keys(command: Command, params: &[Param], heading: &'static str) -> Command {

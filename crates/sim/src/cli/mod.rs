@@ -27,7 +27,7 @@ use std::io::{self, Write};
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::Registry;
+use crate::registry::Registry;
 use stdout::print;
 
 /// Bandit experiments, from a TOML file to tables and figures.

@@ -3,16 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use clap::{ArgAction, ArgMatches, Command};
+use input::config::Document;
+use input::config::Value;
+use input::{Error, Result};
+use output::plot::keys::{AXES, FIGURE, HIDE, PLOT, SHOW, STYLE, TITLE, all};
+use output::text::counted;
 
 use super::configs::Options;
 use super::keys::{self, scalar};
 use super::stdout::{print, warn};
-use crate::config::Value;
 use crate::experiment::is_figure_file;
-use crate::plot::keys::{AXES, FIGURE, HIDE, PLOT, SHOW, STYLE, TITLE, all};
+use crate::registry::Registry;
 use crate::report::Manifest;
-use crate::report::text::counted;
-use crate::{Document, Error, Folder, Registry, Report, Result};
+use crate::report::{Folder, Report};
 
 /// The keys whose options take one value or more.
 const LISTS: [&str; 4] = [FIGURE.name, SHOW.name, HIDE.name, STYLE.name];

@@ -2,13 +2,15 @@
 
 use std::cell::{OnceCell, RefCell};
 
+use analyses::region::{KEYS, Query, Sample};
+use input::config::Document;
+use input::config::Param;
+use input::data::{DataFile, Role};
+use input::{Error, Result};
+
 use super::analysis::Analysis;
 use super::data_options::Arguments;
 use super::keys::{as_options, with_options};
-use crate::config::Param;
-use crate::data::{DataFile, Role};
-use crate::region::{KEYS, Query, Sample};
-use crate::{Document, Error, Result};
 
 pub(super) fn run(arguments: &Arguments, settings: &Document, params: &[Param]) -> Result<()> {
     let query = Query::new(settings).map_err(|error| with_options(error, params))?;

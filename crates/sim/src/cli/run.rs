@@ -3,15 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use input::config::nearest;
+use input::{Error, Result};
+use output::text::counted;
+
 use super::configs::{Options, Task};
 use super::saving::{announce, deliver, with_store};
 use super::stdout::print;
 use super::threads::Threads;
 use super::watch::watched;
-use crate::config::nearest;
-use crate::report::text::counted;
+use crate::registry::Registry;
 use crate::store::Shard;
-use crate::{Error, Registry, Result, Runner, Store};
+use crate::{Runner, Store};
 
 #[derive(clap::Args)]
 #[group(skip)]

@@ -4,15 +4,18 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use indicatif::HumanCount;
+use input::{Error, Result};
+use output::text::counted;
 
 use super::configs::{Options, REPLACEABLE, Task};
 use super::stdout::{print, warn};
 use super::threads::Threads;
 use super::watch::watched;
-use crate::report::text::counted;
+use crate::registry::Registry;
+use crate::report::{Folder, Report};
 use crate::runner::Watcher;
 use crate::store::{self, Merge};
-use crate::{Error, Folder, Registry, Report, Result, Runner, Store};
+use crate::{Runner, Store};
 
 /// Says which runs will be reused.
 pub(super) fn announce(store: &Store) {

@@ -4,9 +4,10 @@ use std::env;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
+use input::{Error, Result};
+
 use self::Target::{Array, Both, Merge, Neither, Shards};
 use super::stdout::print;
-use crate::{Error, Result};
 
 /// The highest index of a job array under Slurm's default MaxArraySize of 1,001.
 pub(super) const LONGEST_ARRAY: u32 = 1000;

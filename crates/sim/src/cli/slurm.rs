@@ -4,14 +4,18 @@ use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs, slice};
 
+use input::{Error, Result, limits};
+
 use super::configs::{Options, Task};
 use super::run::run_shard;
 use super::sbatch::{self, LONGEST_ARRAY};
 use super::stdout::print;
 use super::threads::{Threads, thread_count};
+use crate::Experiment;
+use crate::registry::Registry;
+use crate::report::Folder;
 use crate::report::{refuse_foreign, replace_file};
 use crate::store::{Shard, check_shardable, freeze, keep_program, library, thaw};
-use crate::{Error, Experiment, Folder, Registry, Result, limits};
 
 const SUBMIT: &str = "submit.sh";
 /// A script's last line is this and the checksum of the rest.

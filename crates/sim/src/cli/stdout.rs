@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::{Error, Result};
+use input::{Error, Result};
 
 /// Writes to standard output. A reader that has gone, as `head` does, is no fault.
 pub(super) fn print(text: &str) -> Result<()> {

@@ -1,11 +1,12 @@
 //! The keys that say how to read a table, as options of a command.
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
+use input::Result;
+use input::config::Document;
+use input::config::{Param, Section, Value};
+use input::data::{HEADER, MISSING, OPTIONS, Options, Syntax};
 
 use super::keys::flag;
-use crate::config::{Param, Section, Value};
-use crate::data::{HEADER, MISSING, OPTIONS, Options, Syntax};
-use crate::{Document, Result};
 
 const NO_HEADER: &str = "no-header";
 

@@ -1,8 +1,9 @@
 //! The option `--threads`.
 
 use clap::builder::RangedI64ValueParser;
+use input::{Result, limits};
 
-use crate::{Result, Runner, limits};
+use crate::Runner;
 
 #[derive(clap::Args)]
 #[group(skip)]

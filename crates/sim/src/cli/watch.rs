@@ -8,11 +8,11 @@ use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use input::{Error, Result};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use crate::runner::{GRACE, Progress, Watcher};
-use crate::{Error, Result};
 
 struct Signals {
     received: Arc<AtomicBool>,

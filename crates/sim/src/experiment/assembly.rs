@@ -1,12 +1,14 @@
 //! From each job's tables to the report.
 
+use input::Result;
+use kinds::kind::paired;
+use output::{Tables, Texts};
+
 use super::figures::draws_cells;
 use super::pairing::Pairing;
 use super::present::present;
 use super::{Experiment, published};
-use crate::Result;
-use crate::kind::paired;
-use crate::report::{Definition, Manifest, Report, Tables, Texts};
+use crate::report::{Definition, Manifest, Report};
 
 /// A report in the making. Each cell joins it as soon as its jobs and the cells before it are
 /// done, so that a sweep's rows are never in memory twice.

@@ -3,15 +3,16 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use input::config::{Document, Section, Table as Settings, Value, items, items_mut};
+use input::{Result, limits};
+use kinds::job::{Identity, Job, LABEL};
+use kinds::kind::{Budget, Facts, Plan, RUNS, SEED};
+use output::Outputs;
+
 use super::fingerprint;
 use super::sweep::{Sweep, Unclaimed};
 use super::top_level::select_kind;
-use crate::config::{Document, Section, Table as Settings, Value, items, items_mut};
-use crate::job::{Identity, Job, LABEL};
-use crate::kind::{Budget, Facts, Plan, RUNS, SEED};
 use crate::registry::Registry;
-use crate::report::Outputs;
-use crate::{Result, limits};
 
 /// The work of every cell.
 pub(super) struct Cells {

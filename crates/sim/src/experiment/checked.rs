@@ -2,6 +2,14 @@
 
 use std::sync::Arc;
 
+use input::config::{Document, Section, Table as Settings};
+use input::{Result, limits};
+use kinds::job::Job;
+use kinds::kind::{BASELINE, EXPERIMENT, HORIZON, Kind, PUBLISHED, RUNS, SWEEP, paired};
+use output::Outputs;
+use output::plot::{Known, Looks, PLOT, keys::position_of};
+use output::text::counted;
+
 use super::cells::Cells;
 use super::figures::draws_cells;
 use super::pairing::Link;
@@ -9,14 +17,7 @@ use super::present;
 use super::published::{self, Claim};
 use super::sweep::Sweep;
 use super::top_level::{OVERALL, select_kind};
-use crate::config::{Document, Section, Table as Settings};
-use crate::job::Job;
-use crate::kind::{BASELINE, EXPERIMENT, HORIZON, Kind, PUBLISHED, RUNS, SWEEP, paired};
-use crate::plot::{Known, Looks, PLOT, keys::position_of};
 use crate::registry::Registry;
-use crate::report::Outputs;
-use crate::report::text::counted;
-use crate::{Result, limits};
 
 /// A config that has passed every check, ready for a [`Runner`](crate::Runner).
 pub struct Experiment {

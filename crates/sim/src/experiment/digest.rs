@@ -1,14 +1,15 @@
 //! Each job's quantities in each cell, gathered from a report's tables.
 
+use catalog::bound::UNPROVEN;
+use input::Result;
+use input::config::Document;
+use kinds::kind::paired::Standing;
+use kinds::kind::quantity::Measure;
+use kinds::kind::{Kind, Quantity, Spread, runs_of};
+use output::text::{Rounding, flagged, sentence_case};
+use output::{PaperCell, PaperTable, Table, Tables, rising_order};
+
 use super::sweep::Sweep;
-use crate::Result;
-use crate::bound::UNPROVEN;
-use crate::config::Document;
-use crate::kind::paired::Standing;
-use crate::kind::quantity::Measure;
-use crate::kind::{Kind, Quantity, Spread, runs_of};
-use crate::report::text::{Rounding, flagged, sentence_case};
-use crate::report::{PaperCell, PaperTable, Table, Tables, rising_order};
 
 /// A sweep's table with more policies than this is too wide to read.
 const MOST_COLUMNS: usize = 12;

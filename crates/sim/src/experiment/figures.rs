@@ -1,16 +1,16 @@
 //! An experiment's figures, from its tables and its resolved config alone, in the style that it asks for.
 
 use figure::{Figure, Panel};
+use input::Result;
+use input::config::Table as Settings;
+use kinds::kind::drawing::one_panel_each;
+use kinds::kind::{Figures, paired};
+use output::plot::Looks;
+use output::{Table, Tables};
 
 use super::digest::Digest;
 use super::sweep::Sweep;
 use super::sweep_figures::{self, PANELS};
-use crate::Result;
-use crate::config::Table as Settings;
-use crate::kind::drawing::one_panel_each;
-use crate::kind::{Figures, paired};
-use crate::plot::Looks;
-use crate::report::{Table, Tables};
 
 /// The figure with a panel for each cell of a small sweep.
 pub(super) const CELLS: &str = "cells";

@@ -1,10 +1,9 @@
 //! Hashes of resolved settings, which tell jobs apart without keeping their configs.
 
+use input::config::{Table as Settings, Value, items};
+use kinds::job::LABEL;
+use kinds::kind::RUNS;
 use xxhash_rust::xxh3::xxh3_128;
-
-use crate::config::{Table as Settings, Value, items};
-use crate::job::LABEL;
-use crate::kind::RUNS;
 
 /// The fingerprint of each job of a resolved `config`, which has a table for each under `subject`.
 /// The top-level keys in `unrecorded` play no part.

@@ -1,14 +1,15 @@
 //! A figure file: `[[panel]]` tables that take panels from several folders of results, and a `[plot]`.
 
 use figure::Figure;
+use input::config::{Document, Param, Section, Table as Settings, choose};
+use input::{Error, Result, limits};
+use output::Tables;
+use output::plot::keys::{self, CONTENT, FIGURE, PAGE, PANEL, PLOT, TITLE};
+use output::plot::{Known, Look, Looks};
+use output::text::counted;
 
-use crate::config::{Document, Param, Section, Table as Settings, choose};
-use crate::plot::keys::{self, CONTENT, FIGURE, PAGE, PANEL, PLOT, TITLE};
-use crate::plot::{Known, Look, Looks};
 use crate::registry::Registry;
-use crate::report::text::counted;
-use crate::report::{Folder, Manifest, Report, Tables};
-use crate::{Error, Result, limits};
+use crate::report::{Folder, Manifest, Report};
 
 const PANELS: Param = Param::required("panel", "a `[[panel]]` table for each panel");
 const RESULTS: Param = Param::required(

@@ -1,12 +1,14 @@
 //! `report.html`: everything that an experiment found, on one page.
 
+use input::Result;
+use kinds::kind::paired::{COMPARISONS, VERSUS};
+use output::plot::Looks;
+use output::text::{Rounding, counted, sentence_case};
+use output::{PaperCell, PaperTable, Table};
+
 use super::digest::Digest;
 use super::published;
-use crate::Result;
-use crate::kind::paired::{COMPARISONS, VERSUS};
-use crate::plot::Looks;
-use crate::report::text::{Rounding, counted, sentence_case};
-use crate::report::{Manifest, Page, PaperCell, PaperTable, Table};
+use crate::report::{Manifest, Page};
 
 /// A longer table is for a program to read, from its CSV file.
 const MOST_ROWS: usize = 300;
@@ -24,7 +26,7 @@ pub(super) fn write(
     let is_sweep = !digest.sweep.is_empty();
     page.heading(if is_sweep { "Results" } else { "Ranking" });
     let order = match is_sweep {
-        true => (0..summary.len()).collect(),
+        true => (0..summary.height()).collect(),
         false => digest.ranking(),
     };
     page.table(&summary.part(&order[..order.len().min(MOST_ROWS)]));

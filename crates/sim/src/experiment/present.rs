@@ -1,15 +1,17 @@
 //! Figures, paper tables, the web page and text, from a report's tables and its resolved config alone.
 
+use input::Result;
+use input::config::{Document, Section};
+use kinds::kind::{BASELINE, Kind, Quantity, Spread, paired};
+use output::plot::Looks;
+use output::text::{counted, paragraph};
+use output::{Emphasis, Outputs, PAGE, PaperTable, Table, Tables};
+
 use super::digest::Digest;
 use super::figures::{self, CELLS};
 use super::sweep::Sweep;
 use super::{page, published, sweep_figures};
-use crate::Result;
-use crate::config::{Document, Section};
-use crate::kind::{BASELINE, Kind, Quantity, Spread, paired};
-use crate::plot::Looks;
-use crate::report::text::{counted, paragraph};
-use crate::report::{Emphasis, Manifest, Outputs, PAGE, PaperTable, Report, Table, Tables};
+use crate::report::{Manifest, Report};
 
 const LATEX: &str = "summary.tex";
 const MARKDOWN: &str = "summary.md";

@@ -1,14 +1,16 @@
 //! What only the kinds of experiment can make of a stored or finished report.
 
+use input::config::{Document, Section, Table as Settings, Value, items};
+use input::{Error, Result};
+use kinds::kind::EXPERIMENT;
+use output::Tables;
+use output::plot::{Known, Look, Looks, PLOT};
+
 use super::present::present;
 use super::published;
 use super::top_level::kind_for;
-use crate::config::{Document, Section, Table as Settings, Value, items};
-use crate::kind::EXPERIMENT;
-use crate::plot::{Known, Look, Looks, PLOT};
 use crate::registry::Registry;
-use crate::report::{Folder, Manifest, Report, Tables};
-use crate::{Error, Result};
+use crate::report::{Folder, Manifest, Report};
 
 impl Folder {
     /// The saved report, with its figures and text made afresh from its tables.

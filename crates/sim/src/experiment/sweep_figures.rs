@@ -1,14 +1,14 @@
 //! Results against a swept value.
 
 use figure::{Axis, Estimate, Figure, Mark, Panel, Plot, Series};
+use kinds::kind::Figures;
+use kinds::kind::drawing::axis_top;
+use kinds::kind::quantity::{Measure, Quantity, Spread};
+use output::plot::{Bands, Looks};
+use output::rising_order;
 
 use super::digest::{Digest, Grid};
 use super::sweep::Dimension;
-use crate::kind::Figures;
-use crate::kind::drawing::axis_top;
-use crate::kind::quantity::{Measure, Quantity, Spread};
-use crate::plot::{Bands, Looks};
-use crate::report::rising_order;
 
 /// More panels than this are too small to read.
 pub(super) const PANELS: usize = 12;

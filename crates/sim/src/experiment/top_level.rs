@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::Result;
-use crate::catalog::Entry;
-use crate::config::{Param, Section, Table as Settings, Value, items};
-use crate::kind::{BASELINE, EXPERIMENT, Kind, PUBLISHED, RUNS, SEED, SWEEP};
-use crate::plot::PLOT;
-use crate::policy::POLICY;
+use catalog::Entry;
+use catalog::policy::POLICY;
+use input::Result;
+use input::config::{Param, Section, Table as Settings, Value, items};
+use kinds::kind::{BASELINE, EXPERIMENT, Kind, PUBLISHED, RUNS, SEED, SWEEP};
+use output::plot::PLOT;
+
 use crate::registry::Registry;
 
 /// The keys that every kind takes.

@@ -14,12 +14,12 @@ use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::Duration;
 
+use input::{Error, Result};
 use tempfile::TempDir;
 
 use super::files::{entries, is_temporary, temporary_names};
 use super::ledger::{Ledger, LineEnds, checksum, is_file_name, refuse_foreign};
 use super::manifest::{FILE, Manifest};
-use crate::{Error, Result};
 
 const PENDING: &str = ".sim-pending";
 /// Together these outlast the minute for which NFS may remember what a folder held.

@@ -1,8 +1,9 @@
 //! What a report holds.
 
-use super::manifest::Manifest;
-use super::table::Tables;
 use figure::Figure;
+use output::Tables;
+
+use super::manifest::Manifest;
 
 /// Everything that an experiment found.
 #[derive(Clone, Debug)]

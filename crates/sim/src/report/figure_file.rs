@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use super::files::{create_file, replace_file};
-use super::outputs::{Encode, FORMATS};
-use crate::{Error, Result};
 use figure::Figure;
+use input::{Error, Result};
+use output::{Encode, FORMATS};
+
+use super::files::{create_file, replace_file};
 
 /// A path whose extension names a format.
 #[derive(Clone, Copy, Debug)]

@@ -6,9 +6,8 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use input::{Error, Result};
 use tempfile::{Builder, TempPath};
-
-use crate::{Error, Result};
 
 const PREFIX: &str = ".sim-";
 const SUFFIX: &str = ".tmp";

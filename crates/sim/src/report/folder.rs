@@ -4,6 +4,8 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use input::{Error, Result};
+use output::{FORMATS, Outputs, PAGE, Table, Tables, csv_name};
 use rayon::prelude::*;
 
 use super::commit::{Update, between_updates, claim};
@@ -11,10 +13,7 @@ use super::contents::Report;
 use super::files::remove_leftovers;
 use super::ledger::{Ledger, is_file_name};
 use super::manifest::Manifest;
-use super::outputs::{FORMATS, Outputs, PAGE, csv_name};
 use super::page::with_figures;
-use super::table::{Table, Tables};
-use crate::{Error, Result};
 
 /// A folder that holds, or is to hold, one experiment's results.
 #[derive(Clone, Debug)]

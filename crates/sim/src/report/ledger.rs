@@ -8,10 +8,10 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Component, Path};
 
+use input::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::files::replace_file;
-use crate::{Error, Result};
 
 /// The folder, inside a result folder, that holds what git should not: saved runs above all.
 pub(crate) const BATCHES: &str = "batches";

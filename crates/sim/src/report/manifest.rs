@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::Path;
 
+use input::{Error, Result};
+use output::{Tables, csv_name};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use toml::{Table as Settings, Value};
 
 use super::ledger::Ledger;
-use super::outputs::csv_name;
-use super::table::Tables;
-use crate::{Error, Result};
 
 /// The manifest's name in a result folder.
 pub(super) const FILE: &str = "manifest.toml";

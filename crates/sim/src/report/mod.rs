@@ -2,18 +2,12 @@
 
 mod commit;
 mod contents;
-mod csv_file;
 mod figure_file;
 mod files;
 mod folder;
 mod ledger;
 mod manifest;
-mod outputs;
 mod page;
-mod paper;
-mod table;
-pub(crate) mod text;
-mod texts;
 
 pub use contents::Report;
 pub use figure_file::FigureFile;
@@ -22,10 +16,5 @@ pub use folder::Folder;
 pub(crate) use ledger::{BATCHES, refuse_foreign};
 pub use manifest::Manifest;
 pub(crate) use manifest::{Definition, FORMAT, newer_format, read_toml};
-pub use outputs::Outputs;
-pub(crate) use outputs::PAGE;
+pub use output::{Column, Outputs, Table, Tables, Texts};
 pub(crate) use page::Page;
-pub(crate) use paper::{Emphasis, PaperCell, PaperTable};
-pub(crate) use table::rising_order;
-pub use table::{Column, Table, Tables};
-pub use texts::Texts;

@@ -1,7 +1,7 @@
 //! A web page that needs no other file, and in which any text stays text.
 
-use super::paper::PaperTable;
-use super::text::html_text as escaped;
+use output::PaperTable;
+use output::text::html_text as escaped;
 
 /// Where the figures go once they are drawn. No escaped text can hold it.
 const FIGURES: &str = "<!-- figures -->\n";

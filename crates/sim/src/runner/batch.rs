@@ -3,12 +3,13 @@
 use std::ops::Range;
 use std::time::Duration;
 
+use input::Result;
+use kinds::job::Job;
 use rayon::prelude::*;
 
 use super::lineup::Lineup;
 use super::tracker::Tracker;
-use crate::job::Job;
-use crate::{Result, Store};
+use crate::Store;
 
 /// A batch has this many runs, or fewer if that would pass [`BATCH_NUMBERS`]. Runs in step are one batch.
 const BATCH_RUNS: usize = 64;

@@ -4,14 +4,14 @@ use std::fmt;
 use std::time::Duration;
 
 use indicatif::HumanDuration;
+use kinds::job::Job;
+use output::text::counted;
 
 use super::forecast::time_left;
 use super::memory::bytes;
 use super::pilot::Pilot;
 use super::time_range::TimeRange;
 use super::tracker::workloads;
-use crate::job::Job;
-use crate::report::text::counted;
 
 /// The seconds to save and sum up one recorded number, and to tabulate and write one point. The
 /// pilot does neither.

@@ -1,12 +1,12 @@
 //! Folding the records of each job in run order, and the jobs side by side.
 
+use input::Result;
+use kinds::job::{Job, Summariser};
+use output::Tables;
 use rayon::prelude::*;
 
 use super::batch::Batch;
 use super::tracker::Tracker;
-use crate::Result;
-use crate::job::{Job, Summariser};
-use crate::report::Tables;
 
 /// For each job, its summary in the making. It has one only from its first run to its last.
 pub(super) type Summaries = [Option<Box<dyn Summariser>>];

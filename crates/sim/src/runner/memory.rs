@@ -2,13 +2,13 @@
 
 use std::sync::LazyLock;
 
+use input::{Error, Result};
+use kinds::job::Job;
 use sysinfo::{MemoryRefreshKind, System};
 
 use super::batch::{WAVE_NUMBERS, WAVE_RUNS_A_THREAD};
 use super::lineup::Lineup;
 use crate::experiment::Experiment;
-use crate::job::Job;
-use crate::{Error, Result};
 
 /// The program, with a figure being drawn.
 const BASE_BYTES: u64 = 14_000_000;

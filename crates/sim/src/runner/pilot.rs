@@ -8,10 +8,10 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
+use kinds::job::{Job, Pulse};
 
 use super::forecast::{Timing, Trial, Workload};
 use super::pace::Pace;
-use crate::job::{Job, Pulse};
 
 /// The seconds of processor time for the brief trials, and again for the longer ones.
 const BUDGET: f64 = 0.4;

@@ -2,6 +2,8 @@
 
 use std::iter::{repeat, zip};
 
+use input::{Error, Result, limits};
+use kinds::job::Job;
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
@@ -13,11 +15,10 @@ use super::memory::{self, Need};
 use super::time_range::TimeRange;
 use super::tracker::Tracker;
 use super::watch::{Watcher, watch};
+use crate::Store;
 use crate::experiment::{Assembly, Experiment};
-use crate::job::Job;
 use crate::report::Report;
 use crate::store::overlap;
-use crate::{Error, Result, Store, limits};
 
 /// A pool of worker threads.
 #[derive(Debug)]

@@ -6,10 +6,11 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use input::{Error, Result};
+use kinds::job::{Job, Pulse};
+
 use super::forecast::{Timing, Workload};
 use super::pace::Pace;
-use crate::job::{Job, Pulse};
-use crate::{Error, Result};
 
 /// The seconds from which a run's progress is noted. A shorter run only counts once it ends.
 const NOTED_FROM: f64 = 1e-3;

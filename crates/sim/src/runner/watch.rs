@@ -9,13 +9,13 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use cpu_time::ProcessTime;
+use input::{Error, Result};
+use kinds::job::Job;
 
 use super::forecast::{Trial, Workload, time_left};
 use super::pace::Pace;
 use super::pilot::Pilot;
 use super::tracker::{Tracker, workloads};
-use crate::job::Job;
-use crate::{Error, Result};
 
 /// How often the caller hears of progress.
 const WATCH_PERIOD: Duration = Duration::from_millis(100);

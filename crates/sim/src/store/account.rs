@@ -1,10 +1,10 @@
 //! What the user is told about saved runs, before and after the work.
 
 use indicatif::HumanCount;
+use input::{Error, Result};
+use output::text::counted;
 
 use super::saved::Store;
-use crate::report::text::counted;
-use crate::{Error, Result};
 
 const OTHER_BUILDS: &str =
     "Reusing no runs: those of other builds of sim may be stale. `sim clean` removes them.";

@@ -4,13 +4,16 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::PathBuf;
 
+use input::{Error, Result};
+
 use super::directory::{Directory, Role};
 use super::identity::{Build, key, random};
 use super::log::{Log, pack};
 use super::presence::Presence;
 use super::receipt::{Receipt, Signature};
+use crate::Experiment;
+use crate::report::Folder;
 use crate::report::{remove, remove_leftovers};
-use crate::{Error, Experiment, Folder, Result};
 
 /// What [`clean`] removed, or would remove.
 #[derive(Debug, Default)]

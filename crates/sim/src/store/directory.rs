@@ -3,14 +3,15 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use input::{Error, Result};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::identity::Build;
 use super::log::{Log, Writer};
 use super::presence::Presence;
 use super::shard::Shard;
+use crate::report::Folder;
 use crate::report::{BATCHES, copy_file, entries, replace_file};
-use crate::{Error, Folder, Result};
 
 const GITIGNORE: &str = "# Written by sim, so that its saved runs stay out of git.\n\
     .gitignore\n.sim-*.tmp\nsim.ledger\n*.batches\n*.receipt\n*.frozen\n*.data\n*.program\n";

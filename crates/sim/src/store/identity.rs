@@ -6,9 +6,8 @@ use std::sync::{LazyLock, OnceLock};
 use std::time::SystemTime;
 use std::{env, fmt, fs};
 
+use kinds::job::Job;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
-
-use crate::job::Job;
 
 /// The identity of a linked program. Any change to any crate in it gives another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

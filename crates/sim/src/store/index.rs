@@ -5,12 +5,13 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
+use input::Result;
+use kinds::job::Job;
+
 use super::directory::{Directory, Role};
 use super::identity::{Build, Key, key};
 use super::log::{Log, SavedBatch};
 use super::presence::Marker;
-use crate::Result;
-use crate::job::Job;
 
 /// The logs of this build, and their batches in order of job and first run.
 #[derive(Debug, Default)]

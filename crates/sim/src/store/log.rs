@@ -8,10 +8,11 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::codec;
+use input::{Error, Result};
+use kinds::job::codec;
+
 use super::identity::Key;
 use crate::report::{FORMAT, newer_format, replace_file};
-use crate::{Error, Result};
 
 const FILE_MARK: &[u8; 8] = b"sim-runs";
 const BATCH_MARK: &[u8; 4] = b"btch";

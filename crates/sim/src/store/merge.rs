@@ -2,14 +2,18 @@
 
 use std::collections::HashMap;
 
+use input::{Error, Result};
+use output::text::counted;
+
 use super::directory::{Directory, Role};
 use super::identity::Build;
 use super::index::Index;
 use super::receipt::{Receipt, Signature};
 use super::saved::Store;
 use super::shard::{Deal, Shard};
-use crate::report::text::counted;
-use crate::{Error, Experiment, Folder, Registry, Result};
+use crate::Experiment;
+use crate::registry::Registry;
+use crate::report::Folder;
 
 /// A refusal lists at most this many shards.
 const LISTED: usize = 50;

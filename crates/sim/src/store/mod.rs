@@ -22,7 +22,6 @@
 
 mod account;
 mod clean;
-mod codec;
 mod directory;
 mod identity;
 mod index;

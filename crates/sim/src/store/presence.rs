@@ -11,11 +11,11 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, SystemTime};
 
+use input::{Error, Result};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::identity::random;
 use crate::report::entries;
-use crate::{Error, Result};
 
 const WORKING: &str = "working";
 const CLEANING: &str = "cleaning";

@@ -5,14 +5,17 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use input::config::Document;
+use input::config::Table as Settings;
+use input::{Error, Result};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::directory::{Directory, Role};
 use super::identity::{Build, key};
-use crate::config::Table as Settings;
+use crate::Experiment;
+use crate::report::Folder;
 use crate::report::{FORMAT, read_toml, replace_file};
-use crate::{Document, Error, Experiment, Folder, Result};
 
 /// The contents of a `.receipt` or a `.frozen` file, which is TOML.
 #[derive(Debug, Deserialize, Serialize)]

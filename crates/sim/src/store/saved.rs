@@ -5,6 +5,10 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use input::config::Document;
+use input::{Error, Result};
+use kinds::job::Job;
+
 use super::directory::Directory;
 use super::identity::key;
 use super::index::Index;
@@ -12,8 +16,8 @@ use super::log::{self, Log, Writer};
 use super::presence::Presence;
 use super::receipt::Receipt;
 use super::shard::{Deal, Shard};
-use crate::job::Job;
-use crate::{Document, Error, Experiment, Folder, Result};
+use crate::Experiment;
+use crate::report::Folder;
 
 /// One experiment's saved runs in one folder, as they were when it was opened, and the place
 /// where its new runs go. Any number of processes may each have one on the same folder.

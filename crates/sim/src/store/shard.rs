@@ -4,10 +4,9 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
+use input::limits;
+use kinds::job::Job;
 use xxhash_rust::xxh3::xxh3_64;
-
-use crate::job::Job;
-use crate::limits;
 
 /// One of several equal shares of an experiment. It is written `2/8`, counting from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,11 +5,12 @@ mod verdict;
 pub(crate) use verdict::check;
 pub(super) use verdict::{TABLE, judge, text};
 
+use input::config::{Param, Positive, Section};
+use input::{Result, limits};
+use kinds::kind::{PUBLISHED, Quantity, Spread};
+
 use super::cells::Cells;
 use super::sweep::{List, Sweep};
-use crate::config::{Param, Positive, Section};
-use crate::kind::{PUBLISHED, Quantity, Spread};
-use crate::{Result, limits};
 
 const SOURCE: Param = Param::required("source", "where the values were published");
 const RUNS: Param = Param::required("runs", "the number of runs behind the published values");

@@ -3,13 +3,13 @@
 use std::f64::consts::FRAC_PI_2;
 
 use bounds::summary::ErrorBars;
+use input::{Error, Result};
+use kinds::kind::quantity::{Measure, Spread};
+use output::text::{Rounding, TextTable, counted};
+use output::{Table, Tables, Texts};
 
 use super::Claim;
 use crate::experiment::sweep::Sweep;
-use crate::kind::quantity::{Measure, Spread};
-use crate::report::text::{Rounding, TextTable, counted};
-use crate::report::{Table, Tables, Texts};
-use crate::{Error, Result};
 
 pub(in crate::experiment) const TABLE: &str = "published";
 

@@ -1,11 +1,12 @@
 //! One dimension of a sweep's grid: some keys, and the values that they take together.
 
+use input::config::{Document, KeyPath, Origin, Param, Section, Table, Value, plain};
+use input::{Result, limits};
+use output::Column;
+
 use super::key::Key;
 use super::values;
 use super::wording::{self, Wording};
-use crate::config::{Document, KeyPath, Origin, Param, Section, Table, Value, plain};
-use crate::report::Column;
-use crate::{Result, limits};
 
 const KEY: Param = Param::required(
     "key",

@@ -1,6 +1,6 @@
 //! The keys that a sweep names, and the places in a config that they stand for.
 
-use crate::config::{KeyPath, Table as Settings, Value, choose};
+use input::config::{KeyPath, Table as Settings, Value, choose};
 
 /// A key as a sweep writes it, such as `horizon`, `policy.c` or `arms.means[2]`.
 pub(super) struct Key {

@@ -12,10 +12,10 @@ pub(super) use values::List;
 
 pub(super) use dimension::Dimension;
 
-use crate::config::{Document, Section, Value, plain};
-use crate::kind::SWEEP;
-use crate::report::Table;
-use crate::{Error, Result, limits};
+use input::config::{Document, Section, Value, plain};
+use input::{Error, Result, limits};
+use kinds::kind::SWEEP;
+use output::Table;
 
 /// The column that numbers the cells, from 1.
 const CELL: &str = "cell";

@@ -1,9 +1,10 @@
 //! A swept key such as `policy.c` is offered to several tables, and one of them must take it.
 
+use input::Result;
+use input::config::{Document, Table as Settings, Value, choose};
+
 use super::dimension::SweptKey;
 use super::{Dimension, Sweep};
-use crate::Result;
-use crate::config::{Document, Table as Settings, Value, choose};
 
 /// The offered keys that no table has taken in any cell so far.
 pub(in crate::experiment) struct Unclaimed<'a>(Vec<(&'a Dimension, &'a SweptKey)>);

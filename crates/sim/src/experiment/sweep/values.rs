@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use crate::config::{Param, Section, Setting, Value, plain};
-use crate::report::Column;
-use crate::{Result, limits};
+use input::config::{Param, Section, Setting, Value, plain};
+use input::{Result, limits};
+use output::Column;
 
 pub(super) const VALUES: Param = Param::required(
     "values",

@@ -1,6 +1,6 @@
 //! Swept values as a figure words them. Of tables and long lists, only the parts that vary are named.
 
-use crate::config::{Value, plain};
+use input::config::{Value, plain};
 
 /// Each of the `values` of the key called `name`, as in "0.5" or "(0.5, 0.4)", or else the parts in
 /// which it differs from the others, as in "radius = 0.3".
