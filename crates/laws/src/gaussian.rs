@@ -41,11 +41,14 @@ impl GaussianRewards {
 
 impl Rewards for GaussianRewards {
     fn fill(&self, rng: &mut Stream, rewards: &mut [f64]) {
-        // The iterator gets its own copy of the sampler, which is then inlined.
-        let normals = rng.sample_iter::<f64, _>(StandardNormal);
+        // The iterator gets its own copy of the sampler, which is then inlined. A local stream stays
+        // in registers.
+        let mut local = rng.clone();
+        let normals = (&mut local).sample_iter::<f64, _>(StandardNormal);
         for (reward, normal) in rewards.iter_mut().zip(normals) {
             *reward = self.mean + self.sd * normal;
         }
+        *rng = local;
     }
 
     fn draw_block(&self, rng: &mut Stream, walk: Walk) -> Block {
@@ -61,7 +64,8 @@ impl Rewards for GaussianRewards {
             } else {
                 // The walk starts afresh from the touch, so the end just drawn is forgotten.
                 let touch = first_touch(height, end, span, rng);
-                let whole = touch.ceil().clamp(1.0, span);
+                // `ceil` is a call to the C library.
+                let whole = ((touch as i64 + 1) as f64).min(span);
                 let rest = (whole - touch).max(0.0);
                 height = drift * rest + rest.sqrt() * normal(rng);
                 rounds += whole as u64;

@@ -60,7 +60,7 @@ impl<B: Bound> Rivals<'_, '_, B> {
     }
 
     /// That block, without playing it.
-    #[inline]
+    #[inline(always)]
     pub fn prove_block(&self, arm: usize, radius: f64, rival: Top) -> Option<Block> {
         let leader = &self.policy.arms[arm];
         let (bound, tally, level) = (leader.bound, leader.tally, leader.level(self.clock));
