@@ -52,7 +52,7 @@ impl TextTable {
         self.push(heading, &|row| rounding.show(values[row]));
     }
 
-    /// Its lines, as by [`aligned`].
+    /// Its lines in aligned columns, with the one numbered `text_column` set to the left.
     pub fn aligned(&self, text_column: usize) -> String {
         aligned(&self.lines, text_column)
     }

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use sim::bound::BoundLookup;
 use sim::evidence::Test;
 use sim::interval::{self, Query, Rows, feed};
 use sim::region::Drawing;
@@ -153,7 +154,7 @@ pub(crate) fn rows(path: bool) -> Rows {
 /// What `new` makes of `keys`, with the host of any bound among them that is written in Python.
 pub(crate) fn read<T>(
     keys: &Bound<PyDict>,
-    new: fn(&Document, &Registry) -> sim::Result<T>,
+    new: fn(&Document, &dyn BoundLookup) -> sim::Result<T>,
 ) -> PyResult<(T, Arc<Host>)> {
     let (keys, host, mut registry) = (keys.copy()?, Arc::new(Host::default()), Registry::default());
     if let Some(adapter) = keys.get_item("bound")?
